@@ -1,0 +1,1 @@
+"""procmine: repeated processes and their worth, from the traces of a person's work."""
