@@ -1,0 +1,128 @@
+"""Names the site behind a browser's window, from its address or, failing that, from its title."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from procmine_dagster.cleaning.catalogue import RULES, catalogue, is_browser, key, keys, split_domain
+
+# Fewer pages than this could share a last part by chance, as two pages about one customer do.
+MIN_PAGES = 3
+
+_ADDRESS = re.compile(r"(?:https?://)?(?:[^/@\s]*@)?([\w⟦⟧.-]+(?::[a-z0-9]+⟧[\w.-]*)?)(?::\d+)?(/[^?#]*)?(?:[?#].*)?")
+_ADDRESS_AS_TITLE = re.compile(r"https?://\S+|(?:[a-z0-9-]+\.)+[a-z]{2,}/\S*|www\.\S+")
+_NAME = re.compile(r"(?!.*\d{3})(?=.*[^\W\d])\w[\w&+.'’ -]{1,31}")
+_FILE = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|csv|txt|png|jpe?g)$", re.IGNORECASE)
+_NOT_SITES = keys(RULES["page_words"]) | keys(RULES["everyday_words"])
+_COMPANY_FORMS = keys(RULES["company_forms"])
+
+
+class Page(NamedTuple):
+    host: str
+    path: str
+    parts: tuple[str, ...]
+
+
+@lru_cache(maxsize=1 << 14)
+def parse_address(url: str) -> tuple[str, str]:
+    """The host and path of a web address; both are empty for anything else, such as a local file."""
+    found = _ADDRESS.fullmatch(url.strip().lower())
+    return (found[1].strip("."), found[2] or "") if found else ("", "")
+
+
+def page_of(url: str, parts: Iterable[str]) -> Page:
+    """A page without a title shows its address instead, which serves where the capture has none."""
+    parts = tuple(parts)
+    if not url:
+        url = next((part for part in (parts[-1], parts[0]) if _ADDRESS_AS_TITLE.fullmatch(part)), "")
+    return Page(*parse_address(url), parts)
+
+
+def app_in_title(parts: tuple[str, ...]) -> str:
+    """The catalogued app that a title names at its end or, failing that, at its start."""
+    return catalogue().by_title(parts[-1]) or catalogue().by_title(parts[0])
+
+
+def name_sites(pages: Iterable[Page]) -> dict[Page, str]:
+    """The site of each page, or an empty name where nothing shows it."""
+    names = {page: _catalogued(page) for page in pages}
+    recurring = _recurring_ends(names)
+    by_host: dict[str, list[Page]] = defaultdict(list)
+    for page, name in names.items():
+        if not name:
+            by_host[page.host].append(page)
+    hostless = by_host.pop("", [])
+    host_names = {host: _name_host(host, its_pages, recurring) for host, its_pages in by_host.items()}
+    learnt = {key(name): name for name in sorted(host_names.values()) if name}
+    for host, its_pages in by_host.items():
+        names.update(dict.fromkeys(its_pages, host_names[host]))
+    for page in hostless:
+        last, first = page.parts[-1], page.parts[0]
+        # A site that opens its titles with its name also has sections that recur at the end, but less often.
+        end = first if recurring[first] > recurring[last] else last
+        names[page] = (
+            learnt.get(key(last))
+            or learnt.get(key(first))
+            or (end if recurring[end] else "PDF viewer" if first.lower().endswith(".pdf") else "")
+        )
+    return names
+
+
+def _catalogued(page: Page) -> str:
+    titled = app_in_title(page.parts)
+    if not page.host:
+        return titled
+    hosted = catalogue().by_address(page.host, page.path)
+    if not hosted:
+        return ""
+    return titled if titled in hosted and not page.path else hosted[0]
+
+
+@lru_cache(maxsize=1 << 14)
+def _could_be_site(part: str) -> bool:
+    words = key(part).split()
+    return bool(
+        _NAME.fullmatch(part)
+        and 0 < len(words) <= 4
+        and words[-1] not in _COMPANY_FORMS
+        and key(part) not in _NOT_SITES
+        and not _FILE.search(part)
+        and not is_browser(part)
+    )
+
+
+def _recurring_ends(names: dict[Page, str]) -> Counter[str]:
+    """How many different pages each likely site name opens or closes.
+
+    Customers and colleagues recur too, but they also turn up inside titles and in the titles of other apps.
+    """
+    at_ends: Counter[str] = Counter()
+    elsewhere: Counter[str] = Counter()
+    for parts, is_known in {(page.parts, bool(name)) for page, name in names.items() if len(page.parts) > 1}:
+        elsewhere.update(parts if is_known else parts[1:-1])
+        if not is_known:
+            at_ends.update({parts[0], parts[-1]})
+    return Counter(
+        {part: n for part, n in at_ends.items() if n >= MIN_PAGES and n > 3 * elsewhere[part] and _could_be_site(part)}
+    )
+
+
+def _name_host(host: str, pages: list[Page], recurring: Counter[str]) -> str:
+    """Prefer what the site calls itself, which is also its name in rows that have no host."""
+    own, ending = split_domain(host)
+    titles = {page.parts for page in pages}
+    ends = Counter(part for parts in titles for part in {parts[0], parts[-1]})
+    last = Counter(parts[-1] for parts in titles)
+    for part in sorted(ends, key=lambda part: (-ends[part], -last[part], part)):
+        on_most_pages = 2 * ends[part] > len(titles)
+        if on_most_pages and catalogue().by_title(part):
+            return catalogue().by_title(part)  # a catalogued product on the company's own server
+        spells_host = re.sub(r"\W", "", part.lower()) in (label.replace("-", "") for label in own)
+        if (on_most_pages and recurring[part]) or (spells_host and _could_be_site(part)):
+            return part
+    is_private = not ending or ending[-1] in RULES["domains"]["private"]
+    label = next((label for label in own if label != "www"), "") if is_private else own[-1]
+    name = label.upper() if len(label) <= 3 else label.replace("-", " ").title()
+    return name if label != "localhost" and _NAME.fullmatch(name) and not is_browser(name) else ""
