@@ -1,0 +1,103 @@
+"""ChatGPT and Claude.ai exports, streamed one conversation at a time. Only the thread that was left visible counts."""
+
+import codecs
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import count
+from typing import IO
+
+import ijson
+
+from procmine_dagster.habits.sources.model import DAMAGED, Event, instant
+from procmine_dagster.habits.sources.records import Record, blocks, events_of, texts
+
+_WRAPPED = re.compile(r'\s*\{.*?(?<!\\)"conversations"\s*:\s*\[', re.DOTALL)
+_CONVERSATION = re.compile(r'(?<!\\)"(?:mapping"\s*:\s*\{|chat_messages"\s*:\s*\[)')
+
+
+def location(head: str) -> str | None:
+    """Where the conversations lie in a JSON document that starts with `head`, or None if it is no chat export."""
+    first = _CONVERSATION.search(head)
+    if not first or not head.lstrip().startswith(("[", "{")):
+        return None
+    if head.lstrip().startswith("["):
+        return "item"
+    return "conversations.item" if _WRAPPED.match(head, endpos=first.start()) else ""
+
+
+def read(file: IO[bytes], where: str, set_aside: Counter[str]) -> Iterator[Event]:
+    numbers = count(1)
+
+    def events(position: int, conversation: Record) -> Iterator[Event]:
+        reader = _chatgpt if "mapping" in conversation else _claude_ai
+        return reader(conversation, f"#{position}", lambda: next(numbers))
+
+    text = codecs.EncodedFile(file, "utf-8", "utf-8-sig", errors="replace")  # type: ignore[arg-type]
+    try:
+        conversations = ijson.items(text, where, use_float=True, multiple_values=True)
+        yield from events_of(enumerate(conversations, 1), events, set_aside)
+    except (ijson.JSONError, UnicodeError):
+        # Nothing after the break can be parsed, but the conversations before it are whole.
+        set_aside[DAMAGED] += 1
+
+
+def _thread(parents: dict[str, str | None], leaf: str | None) -> list[str]:
+    """The ids from the root down to `leaf`, stopping at a dangling parent or a cycle."""
+    path: dict[str, None] = {}
+    while leaf in parents and leaf not in path:
+        path[leaf] = None
+        leaf = parents[leaf]
+    return list(reversed(path))
+
+
+def _chatgpt(conversation: Record, fallback_id: str, number: Callable[[], int]) -> Iterator[Event]:
+    nodes = conversation["mapping"]
+    parents = {name: node.get("parent") for name, node in nodes.items()}
+    messages = {name: node["message"] for name, node in nodes.items() if node.get("message")}
+    lines = {name: number() for name in messages}
+    leaf = conversation.get("current_node")
+    if leaf not in nodes:
+        inner = set(parents.values())
+        leaves = [name for name in messages if name not in inner] or list(messages)
+        leaf = max(leaves, key=lambda n: (instant(messages[n].get("create_time")) or 0, lines[n]), default=None)
+    session = str(conversation.get("conversation_id") or conversation.get("id") or fallback_id)
+    for name in filter(messages.__contains__, _thread(parents, leaf)):
+        message = messages[name]
+        role, content = message["author"]["role"], message.get("content") or {}
+        at = instant(message.get("create_time"))
+        event = Event("chatgpt", "reply", lines[name], "", at, session, key=_key(name, at, session))
+        is_hidden = (message.get("metadata") or {}).get("is_visually_hidden_from_conversation")
+        if role == "assistant":
+            recipient = message.get("recipient") or "all"
+            yield event if recipient == "all" else event._replace(kind="tool", tool=recipient.strip())
+        elif role == "user" and content.get("content_type") in ("text", "multimodal_text") and not is_hidden:
+            typed = texts(content.get("parts"))
+            if typed:
+                yield event._replace(kind="request", text="\n\n".join(typed))
+
+
+def _claude_ai(conversation: Record, fallback_id: str, number: Callable[[], int]) -> Iterator[Event]:
+    messages = {str(m.get("uuid") or position): m for position, m in enumerate(conversation["chat_messages"])}
+    lines = {name: number() for name in messages}
+    parents = {name: message.get("parent_message_uuid") for name, message in messages.items()}
+    visible = list(messages)
+    if messages and all(parents.values()):
+        visible = _thread(parents, max(messages, key=lambda n: (instant(messages[n].get("created_at")) or 0, lines[n])))
+    session = str(conversation.get("uuid") or fallback_id)
+    for name in visible:
+        message = messages[name]
+        at = instant(message.get("created_at"))
+        event = Event("claude-ai", "reply", lines[name], "", at, session, key=_key(name, at, session))
+        if message["sender"] != "human":
+            yield event
+            for position, block in enumerate(blocks(message.get("content"))):
+                if block.get("type") == "tool_use":
+                    yield event._replace(kind="tool", tool=block["name"].strip(), key=f"{event.key}/{position}")
+        elif typed := texts(message.get("content")) or texts(message.get("text")):
+            yield event._replace(kind="request", text="\n\n".join(typed))
+
+
+def _key(message_id: str, at: float | None, session: str) -> str:
+    """A branched chat copies messages with their ids and times. An id alone need not be unique across chats."""
+    return f"{message_id}@{session if at is None else at}"
