@@ -1,0 +1,119 @@
+"""Describe what was found: each cluster's kind, label and reason, and the standing of each of its runs."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from statistics import median
+
+from procmine_dagster import knowledge
+from procmine_dagster.mining.hints import BLANK, is_id
+from procmine_dagster.mining.judging import is_on_path
+from procmine_dagster.mining.learning import Found
+from procmine_dagster.mining.routine import Run, run_seconds
+from procmine_dagster.mining.stream import Stream
+
+CLEAN_SHARE = 0.6  # of the usual steps, by their time, that a clean run shows
+
+
+@dataclass(frozen=True)
+class Case:
+    places: Run
+    hint: str = ""
+    is_clean: bool = False
+    is_id_corroborated: bool = False
+    is_on_path: bool = False
+
+
+@dataclass(frozen=True)
+class Cluster:
+    kind: str
+    label: str
+    reason: str
+    cases: list[Case]
+    steps: dict[int, bool] = field(default_factory=dict)  # each screen in order, and whether it is on the common path
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def describe_routine(stream: Stream, found: Found) -> Cluster:
+    visits, routine = stream.visits, found.routine
+    usual = routine.usual_screens
+    spent: Counter[int] = Counter()
+    for run in found.runs:
+        for place in run:
+            spent[visits[place].screen] += round(visits[place].seconds) + 1
+    typical = median(run_seconds(visits, run) for run in found.runs)
+    cases = []
+    for run in found.runs:
+        shown = {visits[place].screen for place in run}
+        share = sum(spent[screen] for screen in usual if screen in shown) / sum(spent[screen] for screen in usual)
+        hint, is_corroborated = _hint(stream, run)
+        is_full_length = run_seconds(visits, run) >= typical / 2
+        is_clean = (len(shown) > 1 and share >= CLEAN_SHARE) or share == 1 or (bool(hint) and is_full_length)
+        cases.append(Case(run, hint, is_clean, is_corroborated, is_on_path(visits, routine, run)))
+
+    named = [screen for screen in usual if any(map(str.isalpha, stream.screens[screen].text))] or usual
+    main = stream.screens[max(named, key=lambda screen: spent[screen])]
+    label = " ".join(main.text.replace(BLANK, " ").split()).strip(" -–—|:·_.,#[]()")
+    reason = (
+        f"{_count(len(cases), 'run')} on {_count(len({visits[run[0]].day for run in found.runs}), 'day')}, "
+        f"from {_count(sum(len(visits[place].rows) for run in found.runs for place in run), 'row')}, "
+        f"share {_count(len(usual), 'screen')}. Of these runs, {sum(case.is_on_path for case in cases):,} show every "
+        f"one in the same order and {sum(case.is_id_corroborated for case in cases):,} carry one ID across screens."
+    )
+    return Cluster("routine", label or main.app, reason, cases, {s: s in usual for s in routine.screens})
+
+
+def _hint(stream: Stream, run: Run) -> tuple[str, bool]:
+    """The value that best ties the run together, and whether it is an ID seen on two screens."""
+    screens: dict[tuple[str, str], set[int]] = {}
+    in_title = set()
+    for place in run:
+        visit = stream.visits[place]
+        for clue in visit.clues:
+            for text in sorted(clue.values):
+                screens.setdefault((clue.kind, text), set()).add(visit.screen)
+                if clue.is_in_title:
+                    in_title.add((clue.kind, text))
+    ranks = {
+        value: (len(seen) > 1 and is_id(value[0]) and len(value[1]) >= 3, len(seen), is_id(value[0]))
+        for value, seen in screens.items()
+        if len(seen) > 1 or value in in_title
+    }
+    if not ranks:
+        return "", False
+    best = max(ranks, key=lambda value: ranks[value])
+    return stream.pseudonyms.get(best[1], best[1]), ranks[best][0]
+
+
+def describe_topic(stream: Stream, cases: list[Run]) -> Cluster:
+    """Named by its apps alone, since the words of a topic may be a mail's subject."""
+    known = knowledge.load("mining")
+    visits = [stream.visits[place] for case in cases for place in case]
+    apps: Counter[str] = Counter()
+    talking = meeting = 0
+    for visit in visits:
+        weight = round(visit.seconds) + 1
+        apps[stream.screens[visit.screen].app] += weight
+        if visit.discard_reason == "meeting" or visit.group in known["meeting_groups"]:
+            meeting += weight
+        elif visit.discard_reason == "inbox_triage" or visit.group in known["communication_groups"]:
+            talking += weight
+    days = len({visit.day for visit in visits})
+    total = apps.total()
+    if meeting > total / 2:
+        kind, why = "meeting", f"{meeting / total:.0%} of the time is in calls"
+    elif talking + meeting > total * 2 / 3:
+        kind, why = "communication", f"{(talking + meeting) / total:.0%} of the time is in mail, chat and calls"
+    elif days > 1:
+        kind, why = "knowledge_work", "the topic comes back, but no order of screens repeats"
+    else:
+        kind, why = "one_off", "the topic does not come back on another day"
+    minutes = round(sum(visit.seconds for visit in visits) / 60)
+    reason = (
+        f"{_count(len(cases), 'case')} on {_count(days, 'day')}, {_count(minutes, 'minute')} "
+        f"in {_count(len(apps), 'app')}: {why}."
+    )
+    label = ", ".join(app for at, (app, spent) in enumerate(apps.most_common(3)) if not at or spent >= total / 10)
+    return Cluster(kind, label, reason, [Case(case) for case in cases])

@@ -1,0 +1,89 @@
+"""The values in a text that can tie rows to one run: IDs, pseudonyms and proper names."""
+
+import re
+from functools import cache
+
+from procmine_dagster import knowledge
+
+BLANK = "…"
+MAX_TEXT = 2000  # characters of a summary that are read
+MAX_TITLE_TOKENS = 60
+MAX_SCREEN_IDS = 30
+
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # Thai, Lao, kana and Han put no spaces between words
+_LETTER = rf"[^\W\d_{_UNSPACED}]"
+_MARK = r"⟦[a-z_]+:[a-z]+⟧"
+_NUMBER = r"(?<![A-Za-z\d])(?:[A-Z]{1,6}[-/]){0,2}[A-Za-z]{0,12}\d[A-Za-z\d]*(?:[-/.:,][A-Za-z]{0,12}\d[A-Za-z\d]*)*"
+_TOKEN = re.compile(rf"(\s*)(?:({_MARK})|({_NUMBER})|((?:{_LETTER}|[\u0300-\u036f\u0900-\u0dff])+|\S))")
+_ID = re.compile(r"(?<![A-Za-z\d/-])(?:#|(?:[A-Z]{1,6}[-/]){0,2}[A-Za-z]{0,6})\d[A-Za-z\d]*(?:[-/]\d[A-Za-z\d]*)*")
+_ID_PREFIX = re.compile(r"[A-Za-z/-]*")
+_MARKS = re.compile(_MARK)
+_DIGIT = re.compile(r"\d")
+_CAPITAL = "[A-ZÀ-ÖØ-ÞĄĆČĘŁŃŘŚŠŹŻŽΑ-ΩА-Я]"
+_NAME = re.compile(rf"(?<=[^.!?] ){_CAPITAL}{_LETTER}+(?: {_CAPITAL}{_LETTER}+)*(?![-\d\w])")
+_WORD = re.compile(rf"{_MARK}|(?:{_LETTER}|[\u0900-\u0dff]){{2,}}|\d{{3,}}|(?=([{_UNSPACED}]{{2}})).")
+
+Value = tuple[str, str]  # a kind, such as "INV-" or "name", and the text
+
+
+def id_tokens(text: str) -> str:
+    """The ID-like tokens of a text, each once, separated by spaces. A bare number may be an amount, so it is none."""
+    return " ".join(list(dict.fromkeys(_ids(text)))[:MAX_SCREEN_IDS])
+
+
+def _ids(text: str) -> list[str]:
+    if not _DIGIT.search(text):
+        return []
+    found = _ID.findall(text)
+    return [
+        token
+        for token in found
+        if 4 <= len(token) <= 20
+        and sum(map(str.isdigit, token)) >= 3
+        and (not token[0].isdigit() or sum(map(str.isupper, token)) >= 2)
+    ]
+
+
+def id_kind(token: str) -> str:
+    """IDs with the same leading letters are taken to be of one series."""
+    prefix = _ID_PREFIX.match(token)
+    return f"{prefix[0] if prefix else ''}#"
+
+
+def mark_kind(mark: str) -> str:
+    return mark[1 : mark.index(":")]
+
+
+@cache
+def _months() -> frozenset[str]:
+    known = knowledge.load("mining")
+    names = known["months"].split()
+    return frozenset([*names, *map(str.title, names), *map(str.upper, names), *known["capitalised_months"].split()])
+
+
+def split_title(title: str) -> list[tuple[str, str, str]]:
+    """A title's tokens as (space before, text, kind). The kind is empty unless the token varies by its very form."""
+    months = _months()
+    tokens = []
+    for space, mark, number, word in _TOKEN.findall(title[:MAX_TEXT])[:MAX_TITLE_TOKENS]:
+        kind = mark_kind(mark) if mark else id_kind(number) if number else "month" if word in months else ""
+        tokens.append((" " if space else "", mark or number or word, kind))
+    return tokens
+
+
+def text_values(text: str) -> list[Value]:
+    """The IDs, pseudonyms and proper names of a summary."""
+    text = text[:MAX_TEXT]
+    values = [(id_kind(token), token.lstrip("#")) for token in _ids(text)]
+    if "⟦" in text:
+        values += [(mark_kind(mark), mark) for mark in _MARKS.findall(text)]
+    return values + [("text", name.casefold()) for name in _NAME.findall(text)]
+
+
+def is_id(kind: str) -> bool:
+    return kind.endswith("#")
+
+
+def words(text: str) -> list[str]:
+    """The words of a text in any script; where a script has no spaces, its pairs of characters."""
+    return [found[1] or found[0] for found in _WORD.finditer(text[:MAX_TEXT].casefold())]

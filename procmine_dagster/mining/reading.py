@@ -1,0 +1,134 @@
+"""Read the stream with every routine's model at once, and keep the likeliest reading (Viterbi, with a beam).
+
+Each visit starts a run, continues the open one, or is background: other work, or a peek if a run is open. The
+routines compete, so a shared screen goes to the one whose run it completes.
+"""
+
+import math
+from collections import Counter, defaultdict
+from typing import Any
+
+from procmine_dagster.mining.routine import END, START, Routine, Run, State, first_trust
+from procmine_dagster.mining.stream import BREAK_SECONDS, Visit
+
+BEAM = 9.0  # readings this much less likely than the best, in log odds, are dropped
+PEEK = math.log(0.1)
+LONGER_PEEK = math.log(0.4)
+RESUME = math.log(0.3)  # coming back from a peek to the same screen
+ACROSS_PAUSE = math.log(0.08)
+BATCH = 0.4  # that a run is followed at once by another of its routine
+MAX_CLUE = 4.0  # the most that one matching value can add
+MAX_LEAN = 2.0
+
+Known = dict[str, frozenset[str]]
+Trail = tuple[Any, int, int, bool] | None  # the trail before, the place, the routine, and whether a run starts
+Reading = tuple[float, Known, Trail]
+Key = tuple[int, State, bool]  # the routine, its state, and whether the last visit was a peek
+
+
+class Reader:
+    def __init__(self, visits: list[Visit], routines: list[Routine], background: Counter[int]) -> None:
+        """`background` counts each screen's visits outside any run."""
+        self.visits, self.routines = visits, routines
+        self.users: dict[int, list[int]] = defaultdict(list)
+        for number, routine in enumerate(routines):
+            for screen in routine.screens:
+                self.users[screen].append(number)
+        total = background.total() + sum(routine.run_count for routine in routines) + 20
+        self.outside = {screen: math.log((background[screen] + 0.3) / total) for screen in self.users}
+        self.opening = [math.log((routine.run_count + 0.5) / total) for routine in routines]
+
+    def read(self, places: range, gap_seconds: float) -> list[list[Run]]:
+        """Each routine's unbroken pieces of runs, in order of time."""
+        idle: Reading = (0.0, {}, None)
+        readings: dict[Key, Reading] = {}
+        for place in places:
+            if readings or self.visits[place].screen in self.users:
+                idle, readings = self._step(place, idle, readings, gap_seconds)
+        trail = max([idle, *self._endings(readings).values()], key=lambda reading: reading[0])[2]
+        pieces: list[list[Run]] = [[] for _ in self.routines]
+        run: Run = []
+        while trail:
+            trail, place, number, is_start = trail
+            run.append(place)
+            if is_start:
+                pieces[number].append(run[::-1])
+                run = []
+        return [found[::-1] for found in pieces]
+
+    def _endings(self, readings: dict[Key, Reading]) -> dict[int, Reading]:
+        """For each routine, the best reading in which its run has just ended."""
+        endings: dict[int, Reading] = {}
+        for (number, state, is_peek), (score, known, trail) in readings.items():
+            if not is_peek:
+                score += self.routines[number].moves(state)[END].log_odds
+                if number not in endings or score > endings[number][0]:
+                    endings[number] = (score, known, trail)
+        return endings
+
+    def _step(
+        self, place: int, idle: Reading, readings: dict[Key, Reading], gap_seconds: float
+    ) -> tuple[Reading, dict[Key, Reading]]:
+        visit = self.visits[place]
+        screen = visit.screen
+        users = self.users.get(screen, ()) if visit.discard_reason != "client_list" else ()
+        outside = self.outside.get(screen, 0.0)
+        endings = self._endings(readings)
+        for ending in endings.values():
+            if ending[0] > idle[0]:
+                idle = ending
+        options: list[tuple[Key, Reading]] = []
+        length = visit.log_seconds
+
+        for number in users:
+            score, trail = idle[0] + self.opening[number], idle[2]
+            if number in endings and endings[number][0] + math.log(BATCH) > score:
+                score, trail = endings[number][0] + math.log(BATCH), endings[number][2]
+            move = self.routines[number].moves(START)[screen]
+            score += move.log_odds + max(-MAX_LEAN, min(MAX_LEAN, move.lean * (length - move.middle)))
+            known = {clue.kind: clue.values for clue in visit.clues}
+            options.append(((number, move.state, False), (score, known, (trail, place, number, True))))
+
+        if visit.pause <= BREAK_SECONDS:
+            pause = ACROSS_PAUSE if visit.pause > gap_seconds else 0.0
+            for (number, state, is_peek), (score, known, trail) in readings.items():
+                score += pause
+                peek = (LONGER_PEEK if is_peek else PEEK) - visit.seconds / gap_seconds / 2
+                options.append(((number, state, True), (score + peek + outside, known, trail)))
+                if number not in users:
+                    continue
+                routine = self.routines[number]
+                if is_peek and screen == state[1]:
+                    score += RESUME
+                else:
+                    move = routine.moves(state)[screen]
+                    score += move.log_odds + max(-MAX_LEAN, min(MAX_LEAN, move.lean * (length - move.middle)))
+                    state = move.state
+                if visit.clues:
+                    gain, known = _weigh_clues(routine, visit, known)
+                    score += gain
+                options.append(((number, state, False), (score, known, (trail, place, number, False))))
+
+        idle = (idle[0] + outside, idle[1], idle[2])
+        floor = max([idle[0], *(reading[0] for _, reading in options)]) - BEAM
+        kept: dict[Key, Reading] = {}
+        for key, reading in options:
+            if reading[0] > floor and (key not in kept or reading[0] > kept[key][0]):
+                kept[key] = reading
+        return idle, kept
+
+
+def _weigh_clues(routine: Routine, visit: Visit, known: Known) -> tuple[float, Known]:
+    """The log odds that the visit's values belong to the open run rather than to a new one."""
+    gain, known = 0.0, dict(known)
+    for clue in visit.clues:
+        if clue.kind not in known:
+            known[clue.kind] = clue.values
+            continue
+        trust = routine.trust.get((visit.screen, clue.kind, clue.is_in_title), first_trust(clue.is_in_title))
+        if common := known[clue.kind] & clue.values:
+            gain += math.log(1 - trust + trust / clue.chance)
+        else:
+            gain += math.log(1 - trust)
+        known[clue.kind] = common or clue.values
+    return min(gain, MAX_CLUE), known

@@ -1,0 +1,170 @@
+"""The model of one routine: a path of screens, with the odds of each move, learned from the runs read so far."""
+
+import math
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from statistics import fmean, median
+
+from procmine_dagster.mining.stream import Visit
+
+END = -1  # in place of a screen: the run ends
+PRIOR_RUNS = 3  # weight of what is expected of any routine, against what this one's runs show
+USUAL = 0.5  # a step in at least this share of runs is on the common path
+
+Run = list[int]  # places in the stream of visits
+State = tuple[int, int]  # the furthest position reached on the path, and the screen now showing
+START: State = (-1, END)
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    state: State
+    log_odds: float
+    lean: float  # how far the usual log duration of such a visit lies from that of its screen, in variances
+    middle: float  # the log duration halfway between the two
+
+
+class Routine:
+    """A run moves forward along `path`, may skip steps, and may revisit those it has passed."""
+
+    def __init__(self, visits: list[Visit], path: list[int], runs: list[Run]) -> None:
+        self.path = path
+        self.screens = list(dict.fromkeys(path))
+        self.run_count = len(runs)
+        self._counts: dict[State, Counter[int]] = defaultdict(Counter)
+        self._moves: dict[State, dict[int, Move]] = {}
+        reached: Counter[int] = Counter()
+        lengths: dict[tuple[int, int], list[float]] = defaultdict(list)
+        for run in runs:
+            state = START
+            for place in run:
+                visit = visits[place]
+                if visit.screen == state[1] and visits[place - 1].screen != visit.screen:
+                    continue  # back from an interruption
+                after = self.advance(state, visit.screen)
+                self._counts[state][visit.screen] += 1
+                position = after[0] if after[0] > state[0] else -1
+                reached[position] += 1
+                lengths[visit.screen, position].append(visit.log_seconds)
+                state = after
+            self._counts[state][END] += 1
+        self.presence = [reached[position] / max(1, len(runs)) for position in range(len(path))]
+        self._durations = _durations(lengths, path)
+        self.trust = _trust(visits, runs)
+
+    @property
+    def usual_screens(self) -> list[int]:
+        return list(dict.fromkeys(s for s, share in zip(self.path, self.presence, strict=True) if share >= USUAL))
+
+    def advance(self, state: State, screen: int) -> State:
+        position, current = state
+        is_ahead = screen != current and screen in self.path[position + 1 :]
+        return (self.path.index(screen, position + 1) if is_ahead else position), screen
+
+    def moves(self, state: State) -> dict[int, Move]:
+        """For each screen, and for the end, the odds that it comes next."""
+        if state not in self._moves:
+            prior = self._prior(state)
+            counts = self._counts[state]
+            total, weight = counts.total() + PRIOR_RUNS, PRIOR_RUNS / sum(prior.values())
+            self._moves[state] = moves = {}
+            for screen, share in prior.items():
+                after = self.advance(state, screen)
+                lean, middle = self._durations.get((screen, after[0] if after[0] > state[0] else -1), (0, 0))
+                moves[screen] = Move(after, math.log((counts[screen] + weight * share) / total), lean, middle)
+        return self._moves[state]
+
+    def _prior(self, state: State) -> dict[int, float]:
+        position, current = state
+        prior = dict.fromkeys([*self.screens, END], 0.01)
+        skipping = 1.0
+        for ahead in range(position + 1, len(self.path)):
+            share = (self.presence[ahead] * self.run_count + 0.8) / (self.run_count + 1)
+            share = min(share, 0.9)
+            prior[self.path[ahead]] += skipping * share
+            skipping *= 1 - share
+        prior[END] += skipping
+        if position > 0 and current == self.path[position]:
+            prior[self.path[position - 1]] += 0.15
+        elif position > 0:
+            prior[self.path[position]] += 1.5
+        return prior
+
+
+def _durations(
+    lengths: dict[tuple[int, int], list[float]], path: list[int]
+) -> dict[tuple[int, int], tuple[float, float]]:
+    """A step takes longer the first time than on a revisit, which tells a new run from a glance back."""
+    durations = {}
+    for screen in dict.fromkeys(path):
+        roles = {at: lengths.get((screen, at), []) for at in [-1, *(at for at, s in enumerate(path) if s == screen)]}
+        every = [length for found in roles.values() for length in found]
+        if not every:
+            continue
+        overall = fmean(every)
+        means = {
+            at: (sum(found) + 2 * (overall - (0.7 if at < 0 else 0))) / (len(found) + 2) for at, found in roles.items()
+        }
+        spread = sum((length - means[at]) ** 2 for at, found in roles.items() for length in found)
+        variance = max(0.3, (spread + 2) / (len(every) + 2))
+        for at, mean in means.items():
+            durations[screen, at] = ((mean - overall) / variance, (mean + overall) / 2)
+    return durations
+
+
+def _trust(visits: list[Visit], runs: list[Run]) -> dict[tuple[int, str, bool], float]:
+    """For each screen and kind of value, how often it repeats what the run has shown, beyond chance."""
+    tallies: dict[tuple[int, str, bool], list[float]] = {}
+    for run in runs:
+        known: dict[str, frozenset[str]] = {}
+        for place in run:
+            visit = visits[place]
+            for clue in visit.clues:
+                if clue.kind in known:
+                    common = known[clue.kind] & clue.values
+                    tally = tallies.setdefault((visit.screen, clue.kind, clue.is_in_title), [0, 0])
+                    tally[0] += bool(common) - clue.chance
+                    tally[1] += 1 - clue.chance
+                    known[clue.kind] = common or clue.values
+                else:
+                    known[clue.kind] = clue.values
+    return {
+        key: min(0.995, max(0.0, (agreed + 2 * first_trust(key[2])) / (tried + 2)))
+        for key, (agreed, tried) in tallies.items()
+    }
+
+
+def first_trust(is_in_title: bool) -> float:
+    return 0.95 if is_in_title else 0.6
+
+
+def find_path(visits: list[Visit], runs: list[Run]) -> list[int]:
+    """The screens in the order runs first reach them, then the one that runs go back to at the end, if any."""
+    earlier: Counter[tuple[int, int]] = Counter()
+    seen: Counter[int] = Counter()
+    for run in runs:
+        order = list(dict.fromkeys(visits[place].screen for place in run))
+        seen.update(order)
+        earlier.update((one, other) for at, one in enumerate(order) for other in order[at + 1 :])
+    path: list[int] = []
+    for screen, _ in seen.most_common():
+        # Each goes where it contradicts the fewest runs.
+        gains = [0]
+        for other in path:
+            gains.append(gains[-1] + earlier[other, screen] - earlier[screen, other])
+        path.insert(gains.index(max(gains)), screen)
+    usual = [screen for screen in path if seen[screen] >= USUAL * len(runs)]
+    if len(usual) > 1:
+        full = [run for run in runs if any(visits[place].screen == usual[-1] for place in run)]
+        last, count = Counter(visits[run[-1]].screen for run in full).most_common(1)[0]
+        if last in usual[:-1] and count >= max(2, 0.4 * len(full)):
+            path.append(last)
+    return path
+
+
+def run_seconds(visits: list[Visit], run: Run) -> float:
+    return sum(visits[place].seconds for place in run)
+
+
+def median_seconds(visits: list[Visit], runs: list[Run]) -> float:
+    return median(run_seconds(visits, run) for run in runs) if runs else 0.0
