@@ -1,0 +1,1 @@
+"""The pattern miner: like wording, paraphrases and repeated sequences."""

@@ -1,0 +1,196 @@
+"""Cluster requests: first by shared three-word shingles, then as paraphrases, by the concepts that they share."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from scipy.special import pdtrc
+
+from procmine_dagster.habits.mining.leaders import KeyTable, follow_leaders
+from procmine_dagster.habits.mining.words import instruction, lexicon, wording
+
+PARAPHRASE_SIMILARITY = 0.62
+# Two requests can share most shingles and no meaning: "could you please help me with the" is most of a sentence.
+_SHINGLES_NEED_MEANING = 0.45
+_ROUNDS = 3
+_KEY_CONCEPTS = 8
+_CHANCE = 0.01
+_RADIX = 2**20
+
+
+@dataclass
+class RequestCluster:
+    """Requests that ask for the same thing."""
+
+    members: list[int]
+    similarities: list[float]
+    core: tuple[str, ...]  # the concepts that most members have
+    wordings: int
+
+
+@dataclass(slots=True)
+class _Form:
+    """All requests that are the same once normalised."""
+
+    words: tuple[int, ...]
+    concepts: tuple[int, ...]
+    members: list[int]
+
+
+def cluster_requests(texts: Sequence[str], min_count: int = 3, shingle_similarity: float = 0.6) -> list[RequestCluster]:
+    """The clusters of at least `min_count` texts that share a task, and do so more often than chance would have it."""
+    corpus = _Corpus(texts)
+    groups = corpus.by_shingles(shingle_similarity)
+    wording_of = {form: number for number, group in enumerate(groups) for form in group}
+    for _ in range(_ROUNDS):
+        groups, before = corpus.by_concepts(groups, min_count), len(groups)
+        if len(groups) == before:
+            break
+    clusters = []
+    for group in groups:
+        if corpus.size(group) < min_count:
+            continue
+        core = corpus.core(group)
+        similarity = {form: corpus.cosine(core, corpus.forms[form].concepts) for form in group}
+        by_wording: Counter[int] = Counter()
+        for form in group:
+            by_wording[wording_of[form]] += len(corpus.forms[form].members)
+        is_literal = max(by_wording.values()) >= min_count
+        if corpus.is_a_task(core, group) and (is_literal or corpus.is_beyond_chance(core, group)):
+            members = sorted((member, similarity[form]) for form in group for member in corpus.forms[form].members)
+            names = tuple(corpus.concepts[concept] for concept in core)
+            clusters.append(RequestCluster([m for m, _ in members], [s for _, s in members], names, len(by_wording)))
+    return clusters
+
+
+class _Corpus:
+    """The distinct forms of all requests, with words and concepts numbered in order of appearance."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        words: dict[str, int] = {}
+        concepts: dict[str, int] = {}
+        forms: dict[tuple[tuple[int, ...], tuple[int, ...]], _Form] = {}
+        capitalised: Counter[int] = Counter()
+        for position, text in enumerate(texts):
+            said = wording(instruction(text))
+            if said.concepts:
+                key = (
+                    tuple(words.setdefault(word, len(words) + 1) for word in said.words),
+                    tuple(concepts.setdefault(concept, len(concepts)) for concept in said.concepts),
+                )
+                forms.setdefault(key, _Form(*key, [])).members.append(position)
+                capitalised.update(concepts[name] for name in said.names if name in said.concepts)
+        self.forms = list(forms.values())
+        self.concepts = list(concepts)
+        self.total = self.size(range(len(self.forms)))
+        self.counts = self._count(range(len(self.forms)))
+        known = lexicon()
+        self.generic = {concepts[name] for name in known.generic if name in concepts}
+        self.families = {concepts[verb]: families for verb, families in known.families.items() if verb in concepts}
+        # A word used once, or written like a name, is more likely the subject of one case than part of the task.
+        self.weights = [
+            0.5 if c in self.generic or self.counts[c] == 1 or capitalised[c] * 2 > self.counts[c] else 1.0
+            for c in range(len(concepts))
+        ]
+
+    def size(self, group: Collection[int]) -> int:
+        return sum(len(self.forms[form].members) for form in group)
+
+    def _count(self, group: Collection[int]) -> Counter[int]:
+        counts: Counter[int] = Counter()
+        for form in group:
+            for concept in self.forms[form].concepts:
+                counts[concept] += len(self.forms[form].members)
+        return counts
+
+    def core(self, group: list[int]) -> tuple[int, ...]:
+        if len(group) == 1:
+            return self.forms[group[0]].concepts
+        size = self.size(group)
+        return tuple(concept for concept, count in self._count(group).items() if count * 2 > size)
+
+    def cosine(self, one: tuple[int, ...], other: tuple[int, ...]) -> float:
+        weight = self.weights.__getitem__
+        shared = sum(map(weight, set(one).intersection(other)))
+        return shared and shared / math.sqrt(sum(map(weight, one)) * sum(map(weight, other)))
+
+    def _actions_agree(self, one: tuple[int, ...], other: tuple[int, ...]) -> bool:
+        mine, theirs = ({f for concept in side for f in self.families.get(concept, ())} for side in (one, other))
+        return not mine or not theirs or not mine.isdisjoint(theirs)
+
+    def by_shingles(self, threshold: float) -> list[list[int]]:
+        """Sets whose Jaccard index reaches the threshold must share one of their rarest members (prefix filtering)."""
+        table = KeyTable((_shingles(form.words) for form in self.forms), [1] * len(self.forms))
+
+        def keys(form: int) -> list[int]:
+            counted = sorted(table.counted(form))
+            return [
+                key
+                for count, key in counted[: len(counted) - math.ceil(threshold * len(counted) - 1e-9) + 1]
+                if count > 1
+            ]
+
+        def jaccard(leader: int, form: int) -> float:
+            one, other = table.keys(leader), table.keys(form)
+            shared = len(set(one).intersection(other))
+            score = shared / (len(one) + len(other) - shared)
+            meanings = self.forms[leader].concepts, self.forms[form].concepts
+            is_alike = score >= threshold and self.cosine(*meanings) >= _SHINGLES_NEED_MEANING
+            return score if is_alike and self._actions_agree(*meanings) else 0
+
+        order = sorted(range(len(self.forms)), key=lambda form: -len(self.forms[form].members))
+        return follow_leaders(order, keys, jaccard, threshold)
+
+    def by_concepts(self, groups: list[list[int]], min_count: int) -> list[list[int]]:
+        """Join groups whose cores agree. Each round sharpens the cores, which lets looser paraphrases join in the next."""
+        cores = [self.core(group) for group in groups]
+        sizes = [self.size(group) for group in groups]
+        table = KeyTable((self._pairs(core, min_count) for core in cores), sizes)
+        keys = [
+            [(count, key) for count, key in table.counted(group) if count >= min_count] for group in range(len(groups))
+        ]
+        # The most typical member leads: the one whose pairs of concepts are the most often seen.
+        support = [
+            sum(math.log(count) for count, _ in own) / len(core) if own else 0
+            for own, core in zip(keys, cores, strict=True)
+        ]
+
+        def similarity(leader: int, group: int) -> float:
+            score = self.cosine(cores[leader], cores[group])
+            if score < PARAPHRASE_SIMILARITY or not self._actions_agree(cores[leader], cores[group]):
+                return 0
+            # Two words in common are often just one term, such as "cover letter", unless there is little else.
+            return score if len(set(cores[leader]).intersection(cores[group])) > 2 or score >= 0.8 else 0
+
+        order = sorted(range(len(groups)), key=lambda group: (-sizes[group], -support[group]))
+        joined = follow_leaders(order, lambda group: [key for _, key in keys[group]], similarity, PARAPHRASE_SIMILARITY)
+        return [[form for group in parts for form in groups[group]] for parts in joined]
+
+    def _pairs(self, core: tuple[int, ...], min_count: int) -> Iterator[int]:
+        usable = sorted(
+            (c for c in core if self.counts[c] >= min_count), key=lambda c: (-self.weights[c], self.counts[c])
+        )
+        return (one * _RADIX + other for one, other in combinations(sorted(usable[:_KEY_CONCEPTS]), 2))
+
+    def is_a_task(self, core: tuple[int, ...], group: list[int]) -> bool:
+        """Whether the shared words name a task. "Fix this error" does not, and "commit" does only if it is all there is."""
+        specific = sum(concept not in self.generic for concept in core)
+        if len(core) == 1:
+            return specific == 1 and all(self.forms[form].concepts == core for form in group)
+        return specific >= 1 or len(core) >= 4
+
+    def is_beyond_chance(self, core: tuple[int, ...], group: list[int]) -> bool:
+        """Whether words drawn at random, as often as this person uses them elsewhere, would rarely give such a group."""
+        inside = self._count(group)
+        chance = math.prod((self.counts[concept] - inside[concept] + 1) / (self.total + 20) for concept in core)
+        complete = self.size([form for form in group if set(core) <= set(self.forms[form].concepts)])
+        seen = (complete + self.size(group)) // 2  # a member that lacks part of the core counts half
+        possible_cores = 1 / chance / math.factorial(len(core))
+        return pdtrc(seen - 1, self.total * chance) * max(possible_cores, 1) < _CHANCE
+
+
+def _shingles(words: tuple[int, ...]) -> set[int]:
+    padded = words + (0,) * (3 - len(words))
+    return {(a * _RADIX + b) * _RADIX + c for a, b, c in zip(padded, padded[1:], padded[2:], strict=False)}

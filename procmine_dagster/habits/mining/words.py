@@ -1,0 +1,131 @@
+"""Reduce a request to what it asks: its normalised words, and the concepts behind them."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import Stemmer
+
+from procmine_dagster import knowledge
+from procmine_dagster.privacy import PSEUDONYM
+
+MAX_WORDS = 60
+MAX_CONCEPTS = 24
+SLOT = "_"  # stands for any name, number, date, path, link or quotation
+_MAX_CHARACTERS = 700
+
+_MONTH = "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|june?|july?|aug(?:ust)?|sept?(?:ember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"  # noqa: E501
+_QUOTED = re.compile(r'```.*?(?:```|\Z)|`[^`\n]*`|"[^"\n]*"|“[^”\n]*”|\[(?:Image|Pasted text) #[^\]]*\]', re.DOTALL)
+_VALUE = re.compile(rf"\d|[/\\@_]\w|\w\.\w|^(?:{_MONTH}|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\W*$", re.IGNORECASE)
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
+_WORD = re.compile(r"_|(?:[^\W_]|[\u0900-\u0963\u0980-\u0dff\u0e00-\u0e7f])+(?:'[^\W_]+)?")
+_BREAK = re.compile(r"\n|```|:\s")
+
+
+class Wording(NamedTuple):
+    """A request as it is compared."""
+
+    words: tuple[str, ...]  # lower case, with slots for whatever names a particular case
+    concepts: dict[str, str]  # stem or synonym group, to the word as it was written
+    names: frozenset[str]  # the concepts that were written with a capital
+
+
+class Lexicon:
+    """habit_words.toml, in the form in which it is used."""
+
+    def __init__(self) -> None:
+        known = knowledge.load("habit_words")
+        self.stem = Stemmer.Stemmer("english", 0).stemWord
+        self.stop = frozenset(known["stop"])
+        self.synonyms = {self.stem(w): self.stem(head) for head, words in known["synonyms"].items() for w in words}
+        self.phrases = {phrase: head for head, phrases in known["phrases"].items() for phrase in phrases}
+        self.phrase_starts = frozenset(phrase.split()[0] for phrase in self.phrases)
+        self.generic = frozenset(map(self.concept, known["generic"]))
+        self.families: dict[str, set[str]] = {}
+        for family, verbs in known["actions"].items():
+            for verb in verbs:
+                self.families.setdefault(self.concept(verb), set()).add(family)
+        self.markers = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in known["markers"].items()}
+
+    def concept(self, word: str) -> str:
+        stem = self.stem(word)
+        return self.synonyms.get(stem, stem)
+
+
+@cache
+def lexicon() -> Lexicon:
+    return Lexicon()
+
+
+def instruction(text: str) -> str:
+    """The part of a request that says what to do, without the material pasted after it."""
+    for found in _BREAK.finditer(text, 0, _MAX_CHARACTERS):
+        head = text[: found.start()]
+        if len(text[found.end() : found.end() + 200].split()) < 6:
+            break
+        concepts = wording(head).concepts
+        if len(concepts) >= 2 and not concepts.keys() <= lexicon().generic:
+            return head.rstrip("\\: \n")
+    return text[:_MAX_CHARACTERS]
+
+
+def wording(text: str) -> Wording:
+    text = unicodedata.normalize("NFKC", PSEUDONYM.sub(" _ ", text)).replace("’", "'")
+    unquoted = _QUOTED.sub(" _ ", text)
+    written: list[tuple[str, bool]] = []
+    starts_sentence = True
+    for chunk in _UNSPACED_RUN.sub(
+        _character_pairs, unquoted if _WORD.search(unquoted.replace("_", "")) else text
+    ).split():
+        for word, is_capital in _split(chunk):
+            written.append((word, is_capital and not starts_sentence))
+            starts_sentence = False
+        starts_sentence = starts_sentence or chunk[-1] in ".!?:"
+        if len(written) >= MAX_WORDS:
+            break
+    words: list[str] = []
+    for word, is_name in written:
+        masked = SLOT if is_name and word not in lexicon().stop else word
+        if masked != SLOT or words[-1:] != [SLOT]:
+            words.append(masked)
+    concepts = _concepts([word for word, _ in written])
+    names = frozenset(_concept(word) for word, is_name in written if is_name)
+    return Wording(tuple(words), concepts, names)
+
+
+def _character_pairs(run: re.Match[str]) -> str:
+    """Scripts without spaces are compared by overlapping pairs of characters."""
+    return f" {' '.join(run[0][i : i + 2] for i in range(max(len(run[0]) - 1, 1)))} "
+
+
+@lru_cache(maxsize=2**17)
+def _split(chunk: str) -> tuple[tuple[str, bool], ...]:
+    if _VALUE.search(chunk):
+        return ((SLOT, False),)
+    return tuple((word.casefold(), word[0].isupper() and not word.isupper()) for word in _WORD.findall(chunk))
+
+
+@lru_cache(maxsize=2**17)
+def _concept(word: str) -> str:
+    known = lexicon()
+    return "" if word in known.stop or word.removesuffix("'s") in known.stop or len(word) < 2 else known.concept(word)
+
+
+def _concepts(words: list[str]) -> dict[str, str]:
+    known = lexicon()
+    concepts: dict[str, str] = {}
+    position = 0
+    while position < len(words) and len(concepts) < MAX_CONCEPTS:
+        written = meant = words[position]
+        length = 1
+        if written in known.phrase_starts:
+            for size in (4, 3, 2):
+                if (phrase := " ".join(words[position : position + size])) in known.phrases:
+                    written, meant, length = phrase, known.phrases[phrase], size
+                    break
+        if concept := _concept(meant):
+            concepts.setdefault(concept, written)
+        position += length
+    return concepts
