@@ -1,9 +1,11 @@
 """Join the pieces of runs that were suspended for other work and resumed later, perhaps the next day."""
 
 from procmine_dagster.mining.routine import USUAL, Routine, Run
-from procmine_dagster.mining.stream import Visit, differ
+from procmine_dagster.mining.stream import Visit, ids_of
+from procmine_dagster.mining.variables import Known, weigh
 
 LOOK_BACK = 40  # unfinished pieces that are kept waiting
+RARE = 0.1  # share of a screen's visits
 MAX_WAIT_SECONDS = 4 * 24 * 3600  # a long weekend
 
 
@@ -47,22 +49,28 @@ def _reach(visits: list[Visit], routine: Routine, run: Run) -> int:
 
 def _fit(visits: list[Visit], routine: Routine, head: Run, reached: int, tail: Run, first: int) -> float:
     """Above zero if the tail can be the rest of the head."""
-    known: dict[str, set[str]] = {}
-    for place in head:
-        for clue in visits[place].clues:
-            known.setdefault(clue.kind, set()).update(clue.values)
-    clues = [clue for place in tail for clue in visits[place].clues if clue.kind in known]
-    agreeing = [clue for clue in clues if not known[clue.kind].isdisjoint(clue.values)]
     unfinished = max(routine.presence[reached + 1 :], default=0)
     unopened = max(routine.presence[:first], default=0)
-    if not (agreeing or min(unfinished, unopened) >= USUAL):
+    known: Known = {}
+    for place in head:
+        known = weigh(routine.variables, visits[place], known)[1]
+    odds = [weigh(routine.variables, visits[place], known)[0] for place in tail] if known else [0]
+    if min(odds) < 0:
         return 0
-    if any(differ(visits[one], visits[other]) for one in head[:8] for other in tail[:8]):
-        return 0
-    follows = first >= reached and unfinished >= USUAL and unopened >= USUAL
-    if agreeing:
-        is_unique = any(clue.is_in_title and clue.chance < 0.03 and clue.kind.endswith("#") for clue in agreeing)
-        return 2 + follows if follows or is_unique else 0
+    follows = first >= reached and min(unfinished, unopened) >= USUAL
+    if max(odds) > 0:
+        return 2 + follows if follows or _share_an_id(visits, head, tail) else 0
     # With no value to go by, both pieces must lack steps that runs hardly ever skip.
     is_recent = visits[tail[0]].start - visits[head[-1]].end < 3600 * (4 if min(unfinished, unopened) < 0.9 else 72)
-    return 1 if follows and not clues and is_recent and unfinished * unopened >= 0.6 else 0
+    return 1 if follows and is_recent and unfinished * unopened >= 0.6 else 0
+
+
+def _share_an_id(visits: list[Visit], head: Run, tail: Run) -> bool:
+    """Only an ID that few runs show proves two pieces to be one run. A week's number, say, does not."""
+    known = {value for place in head for value in ids_of(visits[place])}
+    return any(
+        clue.chance < RARE and (clue.kind, text) in known
+        for place in tail
+        for clue in visits[place].clues
+        for text in clue.values
+    )

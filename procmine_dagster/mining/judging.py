@@ -22,10 +22,18 @@ def is_on_path(visits: list[Visit], routine: Routine, run: Run) -> bool:
     return [s for s in dict.fromkeys(visits[place].screen for place in run) if s in usual] == usual
 
 
+def is_orderly(visits: list[Visit], routine: Routine, run: Run) -> bool:
+    """It shows most of the usual steps, and those in an order that the path allows. Captures miss a step now and then."""
+    usual = routine.usual_screens
+    shown = [screen for screen in dict.fromkeys(visits[place].screen for place in run) if screen in usual]
+    ahead = iter(routine.path)
+    return len(shown) >= max(2, 0.6 * len(usual)) and all(screen in ahead for screen in shown)
+
+
 def judge(stream: Stream, routine: Routine, runs: list[Run], sightings: Counter[int]) -> Verdict:
     visits = stream.visits
     usual = routine.usual_screens
-    on_path = [run for run in runs if is_on_path(visits, routine, run)]
+    on_path = [run for run in runs if is_orderly(visits, routine, run)]
     if len(usual) < 2 or len(on_path) < 2:
         return Verdict(False, False, {})
     inside = Counter(visits[place].screen for run in runs for place in run)

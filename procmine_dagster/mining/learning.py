@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from statistics import median
 
+from procmine_dagster.mining.adoption import adopt
 from procmine_dagster.mining.joining import join
 from procmine_dagster.mining.judging import Verdict, judge
 from procmine_dagster.mining.proposals import propose
@@ -44,6 +45,8 @@ def learn(stream: Stream, gap_seconds: float) -> tuple[list[Found], Reader]:
         reader = Reader(visits, [one.routine for one in found], background)
         pieces = reader.read(range(len(visits)), gap_seconds)
         runs = [_keep_runs(visits, one.routine, some) for one, some in zip(found, pieces, strict=True)]
+        if round_no < ROUNDS - 1:
+            runs = adopt(visits, runs, gap_seconds)
         found = _fit(stream, runs, sightings, is_final=round_no > 0)
     return found, Reader(visits, [one.routine for one in found], background)
 
@@ -102,7 +105,13 @@ def _stretches(visits: list[Visit], places: list[int], own: set[int]) -> list[Ru
         stretches[-1].append(place)
         latest[visit.screen] = visit
     shown = [{visits[place].screen for place in stretch} for stretch in stretches]
-    return [stretch for stretch, screens in zip(stretches, shown, strict=True) if len(screens) > 1 and screens & own]
+    company = Counter(screen for screens in shown if len(screens) > 1 for screen in screens)
+    alone = Counter(screen for screens in shown if len(screens) == 1 for screen in screens)
+    return [
+        stretch
+        for stretch, screens in zip(stretches, shown, strict=True)
+        if screens & own and (len(screens) > 1 or company[min(screens)] >= alone[min(screens)])
+    ]
 
 
 def _opens(visits: list[Visit], stretches: list[Run], visit: Visit) -> bool:

@@ -8,10 +8,11 @@ import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from procmine_dagster.mining.stream import BREAK_SECONDS, Visit, differ
+from procmine_dagster.mining.stream import BREAK_SECONDS, Visit, agree, differ
 
 SAMPLE = 60  # sightings of an anchor that are examined
 AGREEMENT = 0.55  # share of them in which a screen must be there
+FIRM = 0.8  # from this share on, the company is more than a habit of the schedule
 REACH = 2  # foreign visits that a walk looks at before it stops
 MAX_WALK = 30
 MAX_SCREENS = 24
@@ -19,10 +20,21 @@ SURPRISE = 4.0  # minus the logarithm of the chance that a screen was there by l
 
 
 @dataclass
+class _Chain:
+    """An anchor, which comes first, and its companions."""
+
+    screens: list[int]
+    sightings: int
+    support: dict[int, float]  # the share of the anchor's sightings that each companion attends
+    sides: dict[int, int]  # -1 before the anchor, 1 after it
+    tied: set[int]  # companions that show one of the anchor's values
+
+
+@dataclass
 class _Proposal:
     core: list[int]
     sightings: int
-    extras: list[tuple[list[int], int]] = field(default_factory=list)  # screens that only some runs add, and how often
+    extras: list[tuple[list[int], _Chain]] = field(default_factory=list)  # screens that only some runs add
 
 
 def propose(visits: list[Visit]) -> list[list[int]]:
@@ -34,21 +46,37 @@ def propose(visits: list[Visit]) -> list[list[int]]:
     spans = {screen: _sightings(visits, found) for screen, found in places.items() if len(found) > 1}
     rates = {screen: len(found) / len(visits) for screen, found in spans.items()}
 
+    anchors = sorted((screen for screen in spans if len(spans[screen]) > 1), key=lambda screen: -len(spans[screen]))
+    chains = [_grow(visits, anchor, spans[anchor], rates) for anchor in anchors]
+
     proposals: list[_Proposal] = []
     by_screen: dict[int, list[_Proposal]] = defaultdict(list)
-    for anchor in sorted(spans, key=lambda screen: -len(spans[screen])):
-        found = spans[anchor]
-        if len(found) < 2:
-            break
-        chain = _grow(visits, anchor, found[:: math.ceil(len(found) / SAMPLE)], rates)
-        if len(chain) < 2:
-            continue
-        rivals = list({id(rival): rival for screen in chain for rival in by_screen[screen]}.values())
-        if proposal := _place(chain, len(found), rivals):
+    for chain in _without_neighbours([chain for chain in chains if len(chain.screens) > 1]):
+        rivals = list({id(rival): rival for screen in chain.screens for rival in by_screen[screen]}.values())
+        if proposal := _place(chain, rivals):
             proposals.append(proposal)
             for screen in proposal.core:
                 by_screen[screen].append(proposal)
     return [screens for proposal in proposals for screens in _variants(proposal)]
+
+
+def _without_neighbours(chains: list[_Chain]) -> list[_Chain]:
+    """Drop loose companions that firmly belong elsewhere: routines are often done one after the other."""
+    firm = {chain.screens[0]: {s for s in chain.screens if chain.support[s] >= FIRM} for chain in chains}
+    homes: dict[int, list[set[int]]] = defaultdict(list)
+    for chain in chains:
+        if len(screens := firm[chain.screens[0]]) > 1:
+            for screen in screens:
+                if chain.sightings >= 3:
+                    homes[screen].append(screens)
+    for chain in chains:
+        anchor = chain.screens[0]
+        chain.screens[2:] = [
+            screen
+            for screen in chain.screens[2:]
+            if screen in firm[anchor] | chain.tied or not homes[screen] or any(anchor in home for home in homes[screen])
+        ]
+    return chains
 
 
 def _sightings(visits: list[Visit], places: list[int]) -> list[tuple[int, int]]:
@@ -64,52 +92,60 @@ def _sightings(visits: list[Visit], places: list[int]) -> list[tuple[int, int]]:
     return spans
 
 
-def _grow(visits: list[Visit], anchor: int, spans: list[tuple[int, int]], rates: dict[int, float]) -> list[int]:
-    """The anchor and its companions."""
-    sides: dict[int, set[int]] = {-1: set(), 1: set()}
-    inside = [{visit.screen for visit in visits[first : min(last, first + 4 * MAX_WALK)]} for first, last in spans]
-    chain = [anchor]
-    while len(chain) < MAX_SCREENS:
-        best = (AGREEMENT * len(spans), 0, -1)
-        for side, passed in sides.items():
-            counts: Counter[int] = Counter()
-            for span, within in zip(spans, inside, strict=True):
-                counts.update(within | _walk(visits, span[side > 0], side, passed, sides[-side]))
-            for screen, count in counts.items():
-                is_better = (count, -screen) > (best[0], -best[2]) and screen not in chain
-                if is_better and _surprise(count, len(spans), REACH * rates.get(screen, 1)) >= SURPRISE:
-                    best = (count, side, screen)
-        if not best[1]:
+def _grow(visits: list[Visit], anchor: int, every: list[tuple[int, int]], rates: dict[int, float]) -> _Chain:
+    spans = every[:: math.ceil(len(every) / SAMPLE)]
+    inside = [{visit.screen: visit for visit in visits[first : min(last, first + MAX_WALK)]} for first, last in spans]
+    chain = _Chain([anchor], len(every), {anchor: 1}, {anchor: 0}, set())
+    while len(chain.screens) < MAX_SCREENS:
+        options = []
+        for side in (-1, 1):
+            met = [
+                within | _walk(visits, span[side > 0], side, chain.sides)
+                for span, within in zip(spans, inside, strict=True)
+            ]
+            options += [
+                (count, -screen, side, met)
+                for screen, count in Counter(screen for found in met for screen in found).items()
+                if count >= AGREEMENT * len(spans)
+                and screen not in chain.sides
+                and surprise(count, len(spans), REACH * rates.get(screen, 1)) >= SURPRISE
+            ]
+        if not options:
             break
-        sides[best[1]].add(best[2])
-        chain.append(best[2])
+        count, screen, side, met = max(options, key=lambda option: option[:3])
+        screen = -screen
+        chain.screens.append(screen)
+        chain.support[screen], chain.sides[screen] = count / len(spans), side
+        pairs = [(visits[span[0]], found[screen]) for span, found in zip(spans, met, strict=True) if screen in found]
+        if sum(agree(*pair) for pair in pairs) >= count / 2:
+            chain.tied.add(screen)
     return chain
 
 
-def _walk(visits: list[Visit], start: int, side: int, passed: set[int], opposite: set[int]) -> set[int]:
+def _walk(visits: list[Visit], start: int, side: int, sides: dict[int, int]) -> dict[int, Visit]:
     """The first screens beyond those already in the chain, without crossing into another run."""
-    found: set[int] = set()
-    anchor = visits[start]
-    foreign = 0
-    seen = {anchor.screen: anchor}
+    found: dict[int, Visit] = {}
+    foreign = 0.0
+    seen: dict[int, Visit] = {}
     for place in range(start + side, max(-1, min(len(visits), start + side * MAX_WALK)), side):
         visit = visits[place]
-        if visits[place + (side < 0)].pause > BREAK_SECONDS:
+        if visits[place + (side < 0)].pause > BREAK_SECONDS or visit.screen == visits[start].screen:
             break
-        if visit.screen in passed or visit.screen == anchor.screen:
-            if differ(seen.setdefault(visit.screen, visit), visit) and visits[place - side].screen != visit.screen:
+        if visit.screen not in sides:
+            found.setdefault(visit.screen, visit)
+            foreign += 0.5 if visit.discard_reason else 1
+            if foreign >= REACH:
                 break
-            continue
-        if visit.screen in opposite and abs(place - start) > 1:
-            break
-        found.add(visit.screen)
-        foreign += 0.5 if visit.discard_reason else 1  # type: ignore[assignment]
-        if foreign >= REACH:
+        elif sides[visit.screen] == -side and abs(place - start) > 1:
+            foreign += 1
+            if foreign >= REACH:
+                break
+        elif differ(seen.setdefault(visit.screen, visit), visit) and visits[place - side].screen != visit.screen:
             break
     return found
 
 
-def _surprise(count: int, tries: int, chance: float) -> float:
+def surprise(count: int, tries: int, chance: float) -> float:
     """Chernoff's bound on the binomial tail, as minus its logarithm."""
     share = count / tries
     if share <= chance:
@@ -118,36 +154,37 @@ def _surprise(count: int, tries: int, chance: float) -> float:
     return tries * (share * math.log(share / chance) + rest)
 
 
-def _place(chain: list[int], sightings: int, rivals: list[_Proposal]) -> _Proposal | None:
+def _place(chain: _Chain, rivals: list[_Proposal]) -> _Proposal | None:
     """Make the chain a proposal of its own, or fold it into one that it merely varies."""
-    anchor = chain[0]
-    for rival in sorted(rivals, key=lambda rival: -len(set(chain) & set(rival.core))):
-        shared = [screen for screen in chain if screen in rival.core]
-        own = [screen for screen in chain if screen not in rival.core]
+    screens = chain.screens
+    for rival in sorted(rivals, key=lambda rival: -len(set(screens) & set(rival.core))):
+        shared = [screen for screen in screens if screen in rival.core]
+        own = [screen for screen in screens if screen not in rival.core]
         lacking = len(rival.core) - len(shared)
-        if not own:
-            return None
-        if anchor in rival.core:
-            if len(shared) >= 2 and sightings >= 0.6 * rival.sightings:
-                rival.core += own
-                return None
-            continue
         if len(shared) < 2:
             continue
-        if len(own) == 1 and lacking and len(shared) >= max(2, 2 * lacking) + (lacking == 1):
-            rival.core += own
+        if screens[0] in rival.core:
+            return None
+        if len(own) == 1 and lacking and len(shared) > 2 * lacking:
+            rival.core += own  # another way to do one step
             return None
         if not lacking:
-            if not any(set(own) & set(screens) for screens, _ in rival.extras):
-                rival.extras.append((own, sightings))
+            if not any(screens[0] in extra for extra, _ in rival.extras):
+                rival.extras.append((own, chain))
             return None
-    return _Proposal(chain, sightings)
+    return _Proposal(screens, chain.sightings)
+
+
+def _is_beside(chain: _Chain, screens: list[int]) -> bool:
+    """Whether the screens are all on one side of the anchor, and no value ties them to it."""
+    return len({chain.sides[screen] for screen in screens}) == 1 and chain.tied.isdisjoint(screens)
 
 
 def _variants(proposal: _Proposal) -> list[list[int]]:
     """Extras are optional steps, unless they share the runs out among themselves: then each marks a routine."""
-    extras = [(screens, count) for screens, count in proposal.extras]
-    taken = sum(count for _, count in extras) / proposal.sightings
-    if len(extras) > 1 and 0.8 <= taken <= 1.25 and len(proposal.core) <= 2 * max(len(own) for own, _ in extras):
-        return [proposal.core + screens for screens, _ in extras]
-    return [proposal.core + [screen for screens, _ in extras for screen in screens]]
+    core, extras = proposal.core, proposal.extras
+    taken = sum(chain.sightings for _, chain in extras) / proposal.sightings
+    if len(extras) > 1 and 0.8 <= taken <= 1.25 and len(core) <= 2 * max(len(own) for own, _ in extras):
+        return [core + own for own, _ in extras]
+    apart = [own for own, chain in extras if len(own) > 1 and _is_beside(chain, core)]
+    return [list(dict.fromkeys(core + [screen for own, _ in extras if own not in apart for screen in own])), *apart]

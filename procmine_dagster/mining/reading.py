@@ -8,8 +8,9 @@ import math
 from collections import Counter, defaultdict
 from typing import Any
 
-from procmine_dagster.mining.routine import END, START, Routine, Run, State, first_trust
+from procmine_dagster.mining.routine import END, START, Routine, Run, State
 from procmine_dagster.mining.stream import BREAK_SECONDS, Visit
+from procmine_dagster.mining.variables import Known, weigh
 
 BEAM = 9.0  # readings this much less likely than the best, in log odds, are dropped
 PEEK = math.log(0.1)
@@ -17,13 +18,11 @@ LONGER_PEEK = math.log(0.4)
 RESUME = math.log(0.3)  # coming back from a peek to the same screen
 ACROSS_PAUSE = math.log(0.08)
 BATCH = 0.4  # that a run is followed at once by another of its routine
-MAX_CLUE = 4.0  # the most that one matching value can add
 MAX_LEAN = 2.0
 
-Known = dict[str, frozenset[str]]
 Trail = tuple[Any, int, int, bool] | None  # the trail before, the place, the routine, and whether a run starts
 Reading = tuple[float, Known, Trail]
-Key = tuple[int, State, bool]  # the routine, its state, and whether the last visit was a peek
+Key = tuple[int, State, bool, object]  # the routine, its state, whether the last visit was a peek, and the first value
 
 
 class Reader:
@@ -59,7 +58,7 @@ class Reader:
     def _endings(self, readings: dict[Key, Reading]) -> dict[int, Reading]:
         """For each routine, the best reading in which its run has just ended."""
         endings: dict[int, Reading] = {}
-        for (number, state, is_peek), (score, known, trail) in readings.items():
+        for (number, state, is_peek, _), (score, known, trail) in readings.items():
             if not is_peek:
                 score += self.routines[number].moves(state)[END].log_odds
                 if number not in endings or score > endings[number][0]:
@@ -86,15 +85,16 @@ class Reader:
                 score, trail = endings[number][0] + math.log(BATCH), endings[number][2]
             move = self.routines[number].moves(START)[screen]
             score += move.log_odds + max(-MAX_LEAN, min(MAX_LEAN, move.lean * (length - move.middle)))
-            known = {clue.kind: clue.values for clue in visit.clues}
-            options.append(((number, move.state, False), (score, known, (trail, place, number, True))))
+            known = weigh(self.routines[number].variables, visit, {})[1]
+            key: Key = (number, move.state, False, next(iter(known.values()), None))
+            options.append((key, (score, known, (trail, place, number, True))))
 
         if visit.pause <= BREAK_SECONDS:
             pause = ACROSS_PAUSE if visit.pause > gap_seconds else 0.0
-            for (number, state, is_peek), (score, known, trail) in readings.items():
+            for (number, state, is_peek, value), (score, known, trail) in readings.items():
                 score += pause
                 peek = (LONGER_PEEK if is_peek else PEEK) - visit.seconds / gap_seconds / 2
-                options.append(((number, state, True), (score + peek + outside, known, trail)))
+                options.append(((number, state, True, value), (score + peek + outside, known, trail)))
                 if number not in users:
                     continue
                 routine = self.routines[number]
@@ -105,9 +105,10 @@ class Reader:
                     score += move.log_odds + max(-MAX_LEAN, min(MAX_LEAN, move.lean * (length - move.middle)))
                     state = move.state
                 if visit.clues:
-                    gain, known = _weigh_clues(routine, visit, known)
+                    gain, known = weigh(routine.variables, visit, known)
+                    value = next(iter(known.values()), None)
                     score += gain
-                options.append(((number, state, False), (score, known, (trail, place, number, False))))
+                options.append(((number, state, False, value), (score, known, (trail, place, number, False))))
 
         idle = (idle[0] + outside, idle[1], idle[2])
         floor = max([idle[0], *(reading[0] for _, reading in options)]) - BEAM
@@ -116,19 +117,3 @@ class Reader:
             if reading[0] > floor and (key not in kept or reading[0] > kept[key][0]):
                 kept[key] = reading
         return idle, kept
-
-
-def _weigh_clues(routine: Routine, visit: Visit, known: Known) -> tuple[float, Known]:
-    """The log odds that the visit's values belong to the open run rather than to a new one."""
-    gain, known = 0.0, dict(known)
-    for clue in visit.clues:
-        if clue.kind not in known:
-            known[clue.kind] = clue.values
-            continue
-        trust = routine.trust.get((visit.screen, clue.kind, clue.is_in_title), first_trust(clue.is_in_title))
-        if common := known[clue.kind] & clue.values:
-            gain += math.log(1 - trust + trust / clue.chance)
-        else:
-            gain += math.log(1 - trust)
-        known[clue.kind] = common or clue.values
-    return min(gain, MAX_CLUE), known

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean, median
 
 from procmine_dagster.mining.stream import Visit
+from procmine_dagster.mining.variables import find_variables
 
 END = -1  # in place of a screen: the run ends
 PRIOR_RUNS = 3  # weight of what is expected of any routine, against what this one's runs show
@@ -50,7 +51,7 @@ class Routine:
             self._counts[state][END] += 1
         self.presence = [reached[position] / max(1, len(runs)) for position in range(len(path))]
         self._durations = _durations(lengths, path)
-        self.trust = _trust(visits, runs)
+        self.variables = find_variables(visits, runs)
 
     @property
     def usual_screens(self) -> list[int]:
@@ -112,32 +113,6 @@ def _durations(
     return durations
 
 
-def _trust(visits: list[Visit], runs: list[Run]) -> dict[tuple[int, str, bool], float]:
-    """For each screen and kind of value, how often it repeats what the run has shown, beyond chance."""
-    tallies: dict[tuple[int, str, bool], list[float]] = {}
-    for run in runs:
-        known: dict[str, frozenset[str]] = {}
-        for place in run:
-            visit = visits[place]
-            for clue in visit.clues:
-                if clue.kind in known:
-                    common = known[clue.kind] & clue.values
-                    tally = tallies.setdefault((visit.screen, clue.kind, clue.is_in_title), [0, 0])
-                    tally[0] += bool(common) - clue.chance
-                    tally[1] += 1 - clue.chance
-                    known[clue.kind] = common or clue.values
-                else:
-                    known[clue.kind] = clue.values
-    return {
-        key: min(0.995, max(0.0, (agreed + 2 * first_trust(key[2])) / (tried + 2)))
-        for key, (agreed, tried) in tallies.items()
-    }
-
-
-def first_trust(is_in_title: bool) -> float:
-    return 0.95 if is_in_title else 0.6
-
-
 def find_path(visits: list[Visit], runs: list[Run]) -> list[int]:
     """The screens in the order runs first reach them, then the one that runs go back to at the end, if any."""
     earlier: Counter[tuple[int, int]] = Counter()
@@ -157,7 +132,7 @@ def find_path(visits: list[Visit], runs: list[Run]) -> list[int]:
     if len(usual) > 1:
         full = [run for run in runs if any(visits[place].screen == usual[-1] for place in run)]
         last, count = Counter(visits[run[-1]].screen for run in full).most_common(1)[0]
-        if last in usual[:-1] and count >= max(2, 0.4 * len(full)):
+        if last in usual[:-1] and count >= max(2, 0.25 * len(full)):
             path.append(last)
     return path
 

@@ -16,6 +16,8 @@ SAMPLE = 12  # sightings of a title that are examined
 ECHO_REACH = 4  # windows on either side in which a value may come back
 MIN_SERIES = 4  # IDs that share a prefix before it counts as part of the screen
 ALIKE = 0.5  # cosine between the neighbours of two titles that are used alike
+GROUPS_ALIKE = 0.75  # a screen that has its own frame already needs more to be merged
+MAX_LEADERS = 12
 
 Tokens = tuple[str, ...]
 Frame = tuple[str, Tokens, Tokens]  # the app, and the tokens before and after the part that varies
@@ -41,8 +43,16 @@ class _Form:
     group: int = 0
     frame: Frame | None = None
 
+    @property
+    def is_rare(self) -> bool:
+        return len(self.days) == 1 and len(self.places) < SAMPLE
+
     def fill(self, frame: Frame) -> Tokens:
         return self.tokens[len(frame[1]) : len(self.tokens) - len(frame[2])]
+
+
+_Unit = list[_Form]  # forms already taken to be one screen
+_Neighbour = tuple[int, int | str]
 
 
 def find_screens(
@@ -133,65 +143,96 @@ def _merge(forms: list[_Form], visited: list[_Form]) -> None:
         units = [groups[group] for group, count in inside.items() if count == len(groups[group])]
         if len(units) < 2:
             continue
-        same = _same_screen(frame, units, visited)
-        if len(same) > 1:
+        for same in _same_screens(frame, units, visited):
             merged = [form for unit in same for form in unit]
-            number = merged[0].group
+            number, tightest = merged[0].group, _shared_frame(merged)
             for form in merged:
-                form.group, form.frame = number, frame
+                form.group, form.frame = number, tightest
             groups[number] = merged
 
 
-def _same_screen(frame: Frame, units: list[list[_Form]], visited: list[_Form]) -> list[list[_Form]]:
-    """Those of the frame's titles, or groups of titles, that are one screen with different values."""
+def _shared_frame(forms: list[_Form]) -> Frame:
+    """The longest beginning and ending that the forms share, leaving each something to fill in."""
+    first, room = forms[0].tokens, min(len(form.tokens) for form in forms) - 1
+    start = stop = 0
+    while start < room and all(form.tokens[start] == first[start] for form in forms):
+        start += 1
+    while start + stop < room and all(form.tokens[-1 - stop] == first[-1 - stop] for form in forms):
+        stop += 1
+    return forms[0].app, first[:start], first[len(first) - stop :]
+
+
+def _same_screens(frame: Frame, units: list[_Unit], visited: list[_Form]) -> list[list[_Unit]]:
+    """Sort a frame's titles, or groups of titles, into those that are one screen with different values."""
     has_text = _weight(frame[1] + frame[2]) >= 1
-    contexts = [_neighbours(unit, visited) for unit in units] if has_text else [{} for _ in units]
-    total: Counter[int] = Counter()
-    for context in contexts:
-        total.update(context)
-    square = sum(share * share for share in total.values())
     own = {unit[0].group for unit in units}
+    rare = {unit[0].group for unit in units if len(unit) == 1 and unit[0].is_rare}
+    travelling = {unit[0].group for unit in units if len(unit) == 1 and _travels(unit[0], frame, own, visited)}
+    varying = rare | travelling
 
-    travelling, alike, rare, brief = [], [], [], []
-    for unit, context in zip(units, contexts, strict=True):
-        overlap = sum(share * total[key] for key, share in context.items())
-        rest = square - 2 * overlap + 1
-        is_alike = bool(context) and rest > 1e-9 and (overlap - 1) / math.sqrt(rest) >= ALIKE
-        form = unit[0]
-        is_single = len(unit) == 1
-        if is_single and len(form.days) == 1 and len(form.places) < SAMPLE:
-            (brief if is_alike or _travels(form, frame, own, visited) else rare).append(unit)
-        elif is_single and _travels(form, frame, own, visited):
-            travelling.append(unit)
-        elif is_alike:
-            alike.append(unit)
+    same, loose = [], []
+    for alike in _used_alike(units, visited):
+        groups = {unit[0].group for unit in alike}
+        if has_text:
+            is_proven = len(alike) >= 4 or len(groups & varying) >= len(alike) / 2 or any(len(u) > 1 for u in alike)
+        else:
+            is_proven = len(groups & varying) > len(alike) / 2 and (len(alike) >= 3 or groups <= travelling)
+        if len(alike) > 1 and is_proven:
+            same.append(alike)
+        else:
+            loose += alike
 
-    proven = travelling + brief
-    if len(travelling) < (2 if has_text else 4) and not (has_text and len(proven) > len(units) / 2):
-        proven = brief
-    if len(proven) + len(alike) >= 4 or len(proven) >= 2 or any(len(unit) > 1 for unit in alike):
-        proven = proven + alike
-    if len(proven) + len(rare) >= 3:
-        proven = proven + rare
-    if has_text and len(units) >= 5 and len(proven) >= 0.7 * len(units):
-        usual = 2 * max(len(unit[0].places) for unit in proven)
-        taken = {unit[0].group for unit in proven}
-        strays = [unit for unit in units if len(unit) == 1 and unit[0].group not in taken]
-        if len(travelling) + len(alike) > len(strays):
-            proven = proven + [unit for unit in strays if len(unit[0].places) <= usual]
-    return proven
+    strays = [unit for unit in loose if unit[0].group in (varying if has_text else rare)]
+    largest = max(same, key=len, default=[])
+    if has_text and len(largest) >= len(strays) and len(largest) + len(strays) >= 0.7 * len(units):
+        if len(largest) >= 4:  # so plainly a screen with many values that one odd title is not a screen of its own
+            usual = 2 * max(_count(unit) for unit in largest)
+            strays = [unit for unit in loose if len(unit) == 1 and _count(unit) <= usual]
+        largest += strays
+    elif has_text and len(strays) + sum(map(len, same)) == len(units) and len(travelling) >= len(units) / 2:
+        return [units]
+    elif len(strays) >= 3:
+        same.append(strays)
+    return same
 
 
-def _neighbours(unit: list[_Form], visited: list[_Form]) -> dict[int, float]:
-    """The screens just before and just after, as a vector of length one."""
-    counts: Counter[int] = Counter()
+def _count(unit: _Unit) -> int:
+    return sum(len(form.places) for form in unit)
+
+
+def _used_alike(units: list[_Unit], visited: list[_Form]) -> list[list[_Unit]]:
+    """Group units by what comes before and after them. Each joins the most similar of the first few groups."""
+    groups: list[list[_Unit]] = []
+    sums: list[Counter[_Neighbour]] = []
+    squares: list[float] = []
+    for unit in sorted(units, key=_count, reverse=True):
+        context = _neighbours(unit, visited)
+        overlaps = [sum(share * total[key] for key, share in context.items() if key in total) for total in sums]
+        cosines = [overlap / math.sqrt(square) for overlap, square in zip(overlaps, squares, strict=True)]
+        best = max(cosines, default=0)
+        if best >= (ALIKE if len(unit) == 1 else GROUPS_ALIKE):
+            at = cosines.index(best)
+            groups[at].append(unit)
+            sums[at].update(context)
+            squares[at] += 2 * overlaps[at] + 1
+        elif len(sums) < MAX_LEADERS:
+            groups.insert(len(sums), [unit])
+            sums.append(Counter(context))
+            squares.append(1)
+        else:
+            groups.append([unit])
+    return groups
+
+
+def _neighbours(unit: _Unit, visited: list[_Form]) -> dict[_Neighbour, float]:
+    """The screens just before and just after, as a vector of length one. A rare title stands for its app."""
+    counts: Counter[_Neighbour] = Counter()
     group = unit[0].group
     for form in unit[:SAMPLE]:
         for place in form.places[: SAMPLE if len(unit) == 1 else 4]:
-            if place and visited[place - 1].group != group:
-                counts[2 * visited[place - 1].group] += 1
-            if place + 1 < len(visited) and visited[place + 1].group != group:
-                counts[2 * visited[place + 1].group + 1] += 1
+            for side in (-1, 1):
+                if 0 <= place + side < len(visited) and (other := visited[place + side]).group != group:
+                    counts[side, other.app if other.is_rare and not other.frame else other.group] += 1
     length = math.sqrt(sum(count * count for count in counts.values()))
     return {key: count / length for key, count in counts.items()}
 

@@ -5,26 +5,42 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from procmine_dagster.mining.hints import Value, id_kind, is_id, text_values
-from procmine_dagster.mining.screens import Screen, find_screens
+from procmine_dagster.mining.screens import ECHO_REACH, Screen, find_screens
 
 BREAK_SECONDS = 45 * 60  # after this long away, whatever comes next starts afresh
 CONSTANT_SHARE = 0.6  # a value on more of a screen's visits than this tells no run from another
 _PSEUDONYM = re.compile(r"⟦([a-z_]+):[a-z]+⟧")
 
 
+class Field(NamedTuple):
+    """Where values of one kind are seen."""
+
+    screen: int
+    kind: str
+    is_in_title: bool
+
+
 @dataclass(frozen=True, slots=True)
 class Clue:
-    """The values of one kind that a visit shows."""
+    """What a visit shows in one field."""
 
-    kind: str
+    field: Field
     values: frozenset[str]
-    is_in_title: bool
-    chance: float  # that another run would show the same on this screen
+    chance: float  # that another run would show the same there
+
+    @property
+    def kind(self) -> str:
+        return self.field.kind
+
+    @property
+    def is_in_title(self) -> bool:
+        return self.field.is_in_title
 
 
 @dataclass(slots=True)
@@ -123,27 +139,31 @@ def _renumber(texts: list[str], renamed: dict[str, str]) -> list[str]:
 
 
 def _attach_clues(visits: list[Visit], in_titles: list[list[Value]], in_texts: list[list[Value]]) -> None:
-    """Keep the values that can tell runs apart. Of each kind, a title's values outrank those of the text."""
+    """Keep the values that can tell runs apart. One that is not in a title counts only if a nearby screen has it too."""
     sightings = Counter(visit.screen for visit in visits)
-    counts: dict[int, Counter[Value]] = defaultdict(Counter)
-    for visit, in_title, in_text in zip(visits, in_titles, in_texts, strict=True):
-        if in_title or in_text:
-            counts[visit.screen].update({*in_title, *in_text})
-    for visit, in_title, in_text in zip(visits, in_titles, in_texts, strict=True):
-        if not (in_title or in_text):
+    shown = [{*in_title, *in_text} for in_title, in_text in zip(in_titles, in_texts, strict=True)]
+    counts = Counter((visit.screen, value) for visit, values in zip(visits, shown, strict=True) for value in values)
+    for place, visit in enumerate(visits):
+        if not shown[place]:
             continue
-        count, total = counts[visit.screen], sightings[visit.screen]
+        screen, total = visit.screen, sightings[visit.screen]
         limit = max(CONSTANT_SHARE * total, 4)
-        clues: dict[str, Clue] = {}
-        for values, is_in_title in ((in_title, True), (in_text, False)):
-            kinds: dict[str, set[str]] = {}
-            for value in values:
-                if value[0] not in clues and count[value] <= limit:
-                    kinds.setdefault(value[0], set()).add(value[1])
-            for kind, texts in kinds.items():
-                chance = min(1.0, sum(count[kind, text] for text in texts) / total)
-                clues[kind] = Clue(kind, frozenset(texts), is_in_title, chance)
-        visit.clues = tuple(clues.values())
+        fields: dict[Field, set[str]] = defaultdict(set)
+        for value in in_titles[place]:
+            if counts[screen, value] <= limit:
+                fields[Field(screen, value[0], True)].add(value[1])
+        near = range(max(0, place - ECHO_REACH), min(len(visits), place + ECHO_REACH + 1))
+        for value in in_texts[place]:
+            if (
+                (screen, value[0], True) not in fields
+                and counts[screen, value] <= limit
+                and any(value in shown[other] and visits[other].screen != screen for other in near)
+            ):
+                fields[Field(screen, value[0], False)].add(value[1])
+        visit.clues = tuple(
+            Clue(field, frozenset(texts), min(1.0, sum(counts[screen, (field.kind, text)] for text in texts) / total))
+            for field, texts in fields.items()
+        )
 
 
 def ids_of(visit: Visit) -> list[Value]:
@@ -151,6 +171,11 @@ def ids_of(visit: Visit) -> list[Value]:
     return [
         (clue.kind, text) for clue in visit.clues if is_id(clue.kind) for text in sorted(clue.values) if len(text) >= 4
     ]
+
+
+def agree(one: Visit, other: Visit) -> bool:
+    """Whether two visits show one same value."""
+    return any(not mine.values.isdisjoint(theirs.values) for mine in one.clues for theirs in other.clues)
 
 
 def differ(one: Visit, other: Visit) -> bool:
