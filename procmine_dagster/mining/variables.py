@@ -1,0 +1,74 @@
+"""Learn which values identify a routine's runs: the ID in this title is the ID in that summary, and never changes."""
+
+import math
+from collections import Counter, defaultdict
+from itertools import combinations
+from typing import NamedTuple
+
+from procmine_dagster.mining.stream import Clue, Field, Visit
+
+SAMPLE = 150  # runs that are examined
+MAX_GAIN = 4.0  # the most, in log odds, that matching values can add
+TITLE_TRUST = 0.999
+TEXT_TRUST = 0.95  # a summary may also mention the run before or after
+
+Known = dict[int, frozenset[str]]  # a run's value of each variable so far
+
+
+class Variable(NamedTuple):
+    number: int
+    trust: float  # that the field shows the run's own value
+
+
+def find_variables(visits: list[Visit], runs: list[list[int]]) -> dict[Field, Variable]:
+    """Fields that mostly agree within a run are one variable. A title's field is one even if it agrees with none."""
+    agreed: dict[tuple[Field, Field], float] = defaultdict(float)
+    tried: dict[tuple[Field, Field], float] = defaultdict(float)
+    seen: Counter[Field] = Counter()
+    listed: Counter[Field] = Counter()
+    for run in runs[:: math.ceil(len(runs) / SAMPLE) or 1]:
+        firsts: dict[Field, Clue] = {}
+        values: dict[Field, set[frozenset[str]]] = defaultdict(set)
+        for place in run:
+            for clue in visits[place].clues:
+                firsts.setdefault(clue.field, clue)
+                values[clue.field].add(clue.values)
+        seen.update(firsts.keys())
+        listed.update(field for field, shown in values.items() if len(shown) > 1)
+        for one, other in combinations(sorted(firsts), 2):
+            if one.kind == other.kind:
+                chance = min(firsts[one].chance, firsts[other].chance, 0.5)
+                agreed[one, other] += (not firsts[one].values.isdisjoint(firsts[other].values)) - chance
+                tried[one, other] += 1 - chance
+
+    # A field with several values in most runs lists the run's items, such as the bills in a payment run.
+    numbers = {field: number for number, field in enumerate(seen) if listed[field] <= 0.6 * seen[field]}
+    linked = {field for field in numbers if field.is_in_title}
+    for (one, other), count in tried.items():
+        if one in numbers and other in numbers and agreed[one, other] >= count / 2:
+            linked.update((one, other))
+            old, new = numbers[other], numbers[one]
+            numbers = {field: new if number == old else number for field, number in numbers.items()}
+    return {
+        field: Variable(number, TITLE_TRUST if field.is_in_title else TEXT_TRUST)
+        for field, number in numbers.items()
+        if field in linked
+    }
+
+
+def weigh(variables: dict[Field, Variable], visit: Visit, known: Known) -> tuple[float, Known]:
+    """The log odds that a visit's values are those of a run rather than of a new one, and the run's values then."""
+    gain = loss = 0.0
+    for clue in visit.clues:
+        if clue.field not in variables:
+            continue
+        number, trust = variables[clue.field]
+        if number not in known:
+            known = {**known, number: clue.values}
+        elif common := known[number] & clue.values:
+            gain = max(gain, math.log(1 - trust + trust / clue.chance))
+            if len(common) < len(known[number]):
+                known = {**known, number: common}
+        else:
+            loss = min(loss, math.log(1 - trust))
+    return (loss + min(gain, MAX_GAIN) if loss > math.log(1 - TEXT_TRUST) - 1 else loss), known
