@@ -47,6 +47,11 @@ class StepProfile(BaseModel):
     pain: str
     is_automatable: bool
     reason: str  # why it is mechanical or needs judgment
+    # What `propose` builds on, so that it need not read the rows again. None of it is for the ledger.
+    act: str = "use"  # a key of `acts` in knowledge/verbs.toml
+    surface: str = "system"  # see knowledge/surfaces.toml
+    place: str = ""  # the screen or file and its app, worded to fit into a sentence
+    is_inferred: bool = False  # no word showed the act: it comes from the kind of app and the order of steps
 
 
 class DecisionPoint(BaseModel):
@@ -70,6 +75,7 @@ class Profile(BaseModel):
     steps: list[StepProfile]
     decision_points: list[DecisionPoint]
     worded_by: str = "rules"  # or the language model's name, or why the rules took over from it
+    main_step_no: int = 1  # the step that the process exists for
 
 
 class SkillSteps(BaseModel):

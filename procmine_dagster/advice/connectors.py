@@ -1,0 +1,129 @@
+"""The record of which reads and writes have been verified: connectors.toml in the client's inbox."""
+
+import tomllib
+from datetime import date, timedelta
+from pathlib import Path
+from typing import Literal, Self
+
+import tomlkit
+from pydantic import Field, ValidationError, model_validator
+
+from procmine_dagster import home
+from procmine_dagster.advice.model import ConnectorCheck
+from procmine_dagster.advice.routes import same_product
+from procmine_dagster.errors import InputError
+from procmine_dagster.settings.section import Section
+
+FILE_NAME = "connectors.toml"
+FORMAT_VERSION = 1
+VALID_DAYS = 90
+MAX_FILE_BYTES = 1_000_000
+_METHODS = {"openapi": "OpenAPI document", "mcp": "MCP tool list", "manual": "Manual check"}
+
+
+class Record(Section):
+    """One verified operation of one product."""
+
+    product: str = Field(min_length=1, max_length=120)
+    operation: str = Field(min_length=1, max_length=300)
+    access: Literal["read", "write"]
+    method: Literal["openapi", "mcp", "manual"]
+    source: str = Field(min_length=1, max_length=500)
+    checked_on: date
+    expires_on: date
+
+    @model_validator(mode="after")
+    def _expires_later(self) -> Self:
+        if not self.checked_on <= self.expires_on:
+            raise ValueError("expires_on is before checked_on")
+        return self
+
+    def as_check(self) -> ConnectorCheck:
+        return ConnectorCheck(
+            server=self.product,
+            operation=self.operation,
+            read=self.access == "read",
+            write=self.access == "write",
+            verified_via=f"{_METHODS[self.method]}: {self.source}",
+            date=self.checked_on.isoformat(),
+        )
+
+
+class _File(Section):
+    format_version: int = Field(FORMAT_VERSION, ge=1)
+    checks: tuple[Record, ...] = ()
+
+
+def current_checks(client: home.Client, today: date) -> list[ConnectorCheck]:
+    """The checks that still count. A check counts on the day it expires."""
+    return [record.as_check() for record in records(client) if today <= record.expires_on]
+
+
+def expired_checks(client: home.Client, today: date) -> list[ConnectorCheck]:
+    return [record.as_check() for record in records(client) if today > record.expires_on]
+
+
+def records(client: home.Client) -> list[Record]:
+    path = client.inbox / FILE_NAME
+    try:
+        content = tomllib.loads(_text(path))
+        version = content.get("format_version")
+        if isinstance(version, int) and version > FORMAT_VERSION:
+            raise InputError(
+                f"{path} has format version {version}, and this procmine reads up to {FORMAT_VERSION}. Upgrade procmine."
+            )
+        return list(_File.model_validate(content).checks)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path} is not valid TOML: {error}. Correct that line.") from error
+    except ValidationError as error:
+        raise InputError(f"{path}: {_first_problem(error)}. Correct or remove that entry.") from error
+
+
+def new_record(checked_on: date, valid_days: int, **fields: str) -> Record:
+    try:
+        expires_on = checked_on + timedelta(days=valid_days)
+        return Record.model_validate({**fields, "checked_on": checked_on, "expires_on": expires_on})
+    except ValidationError as error:
+        raise InputError(f"The check cannot be recorded: {_first_problem(error)}.") from error
+
+
+def save(client: home.Client, record: Record) -> Path:
+    """Add a check, or renew the one of the same product, operation and access. Comments in the file are kept."""
+    path = client.inbox / FILE_NAME
+    with client.lock():
+        renewed = [
+            number
+            for number, old in enumerate(records(client))
+            if same_product(old.product, record.product)
+            and (old.operation, old.access) == (record.operation, record.access)
+        ]
+        document = tomlkit.parse(_text(path))
+        document.setdefault("format_version", FORMAT_VERSION)
+        if not document.get("checks"):
+            document["checks"] = tomlkit.aot()
+        checks = document.get("checks", [])
+        for number in renewed:
+            checks[number].update(record.model_dump())
+        if not renewed:
+            checks.append(record.model_dump())
+        home.write_files({path: tomlkit.dumps(document)})
+    return path
+
+
+def _text(path: Path) -> str:
+    if not path.exists():
+        return ""
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"{path} is larger than 1 MB. Remove the checks that have expired.")
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+
+
+def _first_problem(error: ValidationError) -> str:
+    problem = error.errors()[0]
+    where = " ".join(f"no. {part + 1}" if isinstance(part, int) else part for part in problem["loc"])
+    return f"{where}: {problem['msg'].removeprefix('Value error, ')}"

@@ -1,0 +1,46 @@
+"""The little grammar that sentences built from parts need."""
+
+from collections.abc import Iterable, Sequence
+
+from procmine_dagster.advice import lexicon
+
+
+def listing(items: Iterable[str], limit: int = 4) -> str:
+    """ "a, b and c", without repeats. Items past the limit are counted instead of named."""
+    distinct = list(dict.fromkeys(item for item in items if item))
+    if len(distinct) > limit:
+        distinct = [*distinct[: limit - 1], f"{len(distinct) - limit + 1} more"]
+    return " and ".join(filter(None, [", ".join(distinct[:-1]), *distinct[-1:]]))
+
+
+def step_numbers(numbers: Sequence[int]) -> str:
+    """ "step 2", "steps 1 and 3" or "steps 1 to 4"."""
+    if len(numbers) > 2 and list(numbers) == list(range(numbers[0], numbers[-1] + 1)):
+        return f"steps {numbers[0]} to {numbers[-1]}"
+    return f"step{'s' * (len(numbers) > 1)} {listing(map(str, numbers), limit=len(numbers))}"
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{count:g} {noun if count == 1 else plural(noun)}"
+
+
+def plural(phrase: str) -> str:
+    last = phrase.rpartition(" ")[2]
+    if last in lexicon.word_set("uncountable") or (last.endswith(("s", "ing")) and not last.endswith(("ss", "ooking"))):
+        return phrase
+    if last.endswith("y") and last[-2:-1] not in "aeiou":
+        return f"{phrase[:-1]}ies"
+    return f"{phrase}es" if last.endswith(("ss", "x", "ch", "sh")) else f"{phrase}s"
+
+
+def singular(word: str) -> str:
+    """Good enough to tell that two words are the same noun; not for showing."""
+    return f"{word[:-3]}y" if word.endswith("ies") else word.removesuffix("s")
+
+
+def upper_first(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def lower_first(text: str) -> str:
+    return text[:1].lower() + text[1:]

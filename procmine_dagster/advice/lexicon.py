@@ -1,0 +1,100 @@
+"""Look-ups in the word lists of knowledge/verbs.toml and knowledge/surfaces.toml."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from procmine_dagster import knowledge
+
+WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
+
+
+class Verb(NamedTuple):
+    base: str  # with its particle, as in "look up"
+    act: str
+    is_inflected: bool  # a base form may well be a noun, as in "the daily update"
+
+
+@lru_cache(maxsize=16_384)
+def fold(text: str) -> str:
+    """Lower case without accents, which is how the lists are spelt."""
+    return "".join(char for char in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(char))
+
+
+def folded_words(text: str) -> list[str]:
+    return [fold(word) for word in WORD.findall(text)]
+
+
+@cache
+def word_set(name: str) -> frozenset[str]:
+    return frozenset(knowledge.load("verbs")["words"][name].split())
+
+
+@cache
+def matcher(patterns: str) -> re.Pattern[str]:
+    """A pattern that fully matches any word of a list, in which * stands for any letters."""
+    return re.compile("|".join(re.escape(word).replace(r"\*", ".*") for word in patterns.split()) or "(?!)")
+
+
+@lru_cache(maxsize=16_384)
+def cues_of(word: str) -> tuple[str, ...]:
+    """The cue lists that hold a folded word."""
+    return tuple(name for name, words in knowledge.load("verbs")["cues"].items() if matcher(words).fullmatch(word))
+
+
+@lru_cache(maxsize=16_384)
+def title_act(word: str) -> str:
+    """The act that a folded word of a title points to, or nothing."""
+    acts = knowledge.load("verbs")["acts"]
+    return next((name for name, act in acts.items() if matcher(act["titles"]).fullmatch(word)), "")
+
+
+def act_wording(act: str, kind: str) -> str:
+    return str(knowledge.load("verbs")["acts"][act][kind])
+
+
+@cache
+def verb_forms() -> dict[tuple[str, str], Verb]:
+    """Every form of every verb, keyed by the form and its particle. Spellings that English lacks do no harm."""
+    lists = knowledge.load("verbs")
+    irregular = {base: past for past, base in lists["irregular"].items()}
+    forms = {}
+    for act, entry in lists["acts"].items():
+        for listed in entry["verbs"].split():
+            stem, _, particle = listed.partition("-")
+            if stem in ("cross", "double", "re"):
+                stem, particle = listed, ""
+            base = f"{stem} {particle}".strip()
+            forms[stem, particle] = Verb(base, act, False)
+            roots = (stem.removesuffix("e"), stem + stem[-1])
+            inflected = [root + ending for root in roots for ending in ("ed", "ing")]
+            inflected += [stem[:-1] + "ied", irregular.get(stem, stem + "ed")]
+            forms.update({(form, particle): Verb(base, act, True) for form in inflected})
+    return forms
+
+
+@cache
+def _english_nouns() -> dict[str, str]:
+    return {word: english for english, words in knowledge.load("verbs")["nouns"].items() for word in words.split()}
+
+
+def in_english(word: str) -> str:
+    return _english_nouns().get(fold(word), word)
+
+
+@cache
+def _surfaces(table: str) -> dict[str, str]:
+    return {word: name for name, words in knowledge.load("surfaces")[table].items() for word in words.split()}
+
+
+def surface_of_file(name: str) -> str:
+    """The surface that a file name's ending shows, or nothing if it is no file name."""
+    _, dot, ending = name.rpartition(".")
+    return _surfaces("endings").get(ending.lower(), "") if dot else ""
+
+
+def surface_of_app(app: str, function_group: str) -> str:
+    by_word = _surfaces("app_words")
+    by_group = knowledge.load("surfaces")["groups"].get(function_group, "system")
+    return next((by_word[word] for word in reversed(folded_words(app)) if word in by_word), by_group)

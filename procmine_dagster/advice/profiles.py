@@ -1,0 +1,222 @@
+"""Word a process by rule: its steps, common path and decision points. Every count comes from the evidence."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from procmine_dagster.advice import category as categories
+from procmine_dagster.advice import english, lexicon, naming, screens
+from procmine_dagster.advice.model import Category, DecisionPoint, Evidence, Profile, StepProfile
+from procmine_dagster.advice.reading import CREATIVE_ACTS, DOCUMENTS, MESSAGES, READING_ACTS, Reading, Step, read
+
+MAX_DECISION_POINTS = 3
+
+_MECHANICAL = {
+    "read": "only takes in what the later steps use",
+    "collect": "fetches from the same place each run",
+    "look_up": "a look-up in a fixed place",
+    "research": "gathering only; drawing conclusions is not counted",
+    "check": "compares records; exceptions still need a person",
+    "enter": "puts known values into fixed fields",
+    "transfer": "moves data without changing it",
+    "calculate": "the same working each run",
+    "reply": "passes on what the earlier steps found",
+    "send": "passes on the earlier steps' result",
+}
+_JUDGMENT = {
+    "decide": "Judgment: a person answers for this decision.",
+    "draft": "Judgment: the text is written anew each run.",
+    "design": "Judgment: design work.",
+    "summarise": "Judgment: the person draws the conclusions.",
+    "talk": "Judgment: a conversation.",
+    "use": "Not counted: the capture does not show what is done here.",
+}
+
+
+def profiles_by_rule(processes: Sequence[Evidence], company: str | None) -> list[Profile]:
+    all_screens = [pair for item in processes for pair in zip(item.steps["app"], item.steps["screen"], strict=True)]
+    shared = screens.shared_segments(all_screens, company)
+    readings = [read(evidence, shared) for evidence in processes]
+    profiles = [_profile(reading) for reading in readings]
+    names = naming.distinct_names([profile.name for profile in profiles], readings)
+    return [profile.model_copy(update={"name": name}) for profile, name in zip(profiles, names, strict=True)]
+
+
+def _profile(reading: Reading) -> Profile:
+    category = categories.categorise(reading)
+    main = categories.main_step(reading, category)
+    is_creative = category in categories.JUDGMENT_CATEGORIES
+    is_templated = is_creative and main.has_cue("template") and main.runs_seen >= 3
+    steps = [_step_profile(step, reading, is_templated and step is main) for step in reading.steps]
+    actions = {step.step_no: english.lower_first(step.action) for step in steps}
+    path = [actions[step.no] for step in reading.path]
+    return Profile(
+        process_id=reading.evidence.process_id,
+        name=naming.name(reading, category, main),
+        what_it_is=_what_it_is(reading, category, main),
+        category=category,
+        work_nature="creative_judgment" if is_creative else "mechanical",
+        difficulty=_difficulty(reading, is_creative),
+        boilerplate_evidence=f"Runs start from a template (boilerplate) in {main.place}." if is_templated else "",
+        path_description=english.upper_first("; ".join(path[:6]))
+        + (f"; then {english.counted(len(path) - 6, 'more step')}." if len(path) > 6 else "."),
+        what_varies=_what_varies(reading),
+        what_constant=_what_constant(reading),
+        steps=steps,
+        decision_points=_decision_points(reading, actions),
+        main_step_no=main.no,
+    )
+
+
+def _action(step: Step) -> str:
+    phrase = step.phrase
+    if phrase and phrase.noun and not (step.surface in MESSAGES and step.act in ("read", "reply")):
+        where = f"“{step.label}”" if step.label and not screens.file_name(step.label) else step.place
+        if step.surface in MESSAGES or (screens.file_name(step.label) and not screens.name_words(step.label)):
+            where = step.app
+        link = {"collect": "from", "transfer": "into"}.get(step.act, "in")
+        link = {"attach": "to", "place": "in", "add": "to", "run": "in", "select": "in"}.get(phrase.verb, link)
+        return f"{english.upper_first(phrase.verb)} the {phrase.noun} {link} {where}"
+    if step.act in ("reply", "send") and step.surface in ("email", "chat"):
+        if step.surface == "email":
+            return f"Reply in {step.app}" if step.act == "reply" else f"Send {step.place}"
+        return f"{'Reply' if step.act == 'reply' else 'Post'} in {step.place}"
+    if step.act == "enter" and step.surface in (*DOCUMENTS, *MESSAGES):
+        return f"Update {step.place}"
+    return f"{lexicon.act_wording(step.act, 'verb')} {step.place}"
+
+
+def _step_profile(step: Step, reading: Reading, is_templated: bool) -> StepProfile:
+    earlier = [other for other in reading.path if other.no < step.no and other.place != step.place]
+    later = [other for other in reading.path if other.no > step.no and other.act not in READING_ACTS]
+    if step.act in READING_ACTS:
+        taken = f"The {step.phrase.noun}" if step.phrase and step.phrase.noun else "Details"
+        source, result = step.place, f"{taken}, for step {later[0].no}" if later else "Nothing saved was seen"
+    else:
+        source = earlier[-1].place if earlier else step.place
+        result = "Not visible in the capture" if step.act == "use" else _result(step)
+    is_automatable, reason = _judge(step, reading, is_templated)
+    return StepProfile(
+        step_no=step.no,
+        action=_action(step),
+        input=_sentence_case(source),
+        output=result,
+        pain=_pain(step, reading),
+        is_automatable=is_automatable,
+        reason=reason,
+        act=step.act,
+        surface=step.surface,
+        place=step.place,
+        is_inferred=step.is_inferred,
+    )
+
+
+def _sentence_case(place: str) -> str:
+    return english.upper_first(place) if place.startswith("the ") else place
+
+
+def _result(step: Step) -> str:
+    kinds = {"reply": "A reply", "send": "A message", "decide": "A decision", "check": "Checked items"}
+    if step.act in kinds:
+        return f"{kinds[step.act]} in {step.place if step.surface in DOCUMENTS else step.app}"
+    return _sentence_case(step.place)
+
+
+def _judge(step: Step, reading: Reading, is_templated: bool) -> tuple[bool, str]:
+    if is_templated:
+        return True, "Mechanical: fills in a template."
+    if step.act in _JUDGMENT:
+        return False, _JUDGMENT[step.act]
+    if step.act in READING_ACTS and all(other.act in ("use", "talk", *READING_ACTS) for other in reading.steps):
+        return False, "Not counted: the capture does not show what this reading is for."
+    if step.act in ("reply", "send") and all(other.surface in MESSAGES for other in reading.steps):
+        return False, "Judgment: no other app was seen to supply the answer."
+    if step.act in ("reply", "send") and reading.share(*CREATIVE_ACTS) > 0.25:
+        return False, "Judgment: the author decides when it is ready to go."
+    if step.is_inferred:
+        return True, f"Probably mechanical (inferred from the app and the order of steps): {_MECHANICAL[step.act]}."
+    return True, f"Mechanical: {_MECHANICAL[step.act]}."
+
+
+def _pain(step: Step, reading: Reading) -> str:
+    runs = english.counted(step.runs_seen, "run")
+    if step.revisits >= max(2, 0.1 * step.runs_seen):
+        return f"Returned to {step.revisits:,} times in {runs}"
+    if step.share >= 0.4 and len(reading.steps) > 1:
+        return f"The longest step, done in {runs}" if step.share == max(s.share for s in reading.steps) else runs
+    if not step.is_on_path:
+        return f"A detour in {step.runs_seen} of {reading.evidence.runs} runs"
+    return f"Opened {'once' if step.visits == 1 else f'{step.visits:,} times'} in {runs}"
+
+
+def _what_it_is(reading: Reading, category: Category, main: Step) -> str:
+    others = [step for step in reading.path if step.place != main.place]
+    if main.act in ("use", *READING_ACTS):
+        places = english.listing((step.place for step in reading.path), 3)
+        return f"Repeated visits to {places}; the capture is too thin to say what they produce."
+    sources = [step for step in others if step.no < main.no or step.act in READING_ACTS]
+    named = english.listing((_short(step, main) for step in sources), 3)
+    if category == "Alert Response":
+        first = reading.path[0]
+        used = english.listing((_short(step, first) for step in reading.path if step.app != first.app), 3)
+        return f"Responds to {first.place}" + (f", using {used}." if used else ".")
+    if category == "Review Pipeline":
+        return f"Checks items in {main.place}" + (f", using {named}." if named else ".")
+    verb = "Writes" if main.act in CREATIVE_ACTS else "Updates" if main.surface in DOCUMENTS else "Fills in"
+    after = english.listing((step.app for step in others if step.no > main.no and step.act not in READING_ACTS), 2)
+    after = "" if after == main.app else after
+    return f"{verb} {main.place}" + (f" from {named}" if named else "") + (f", then on to {after}." if after else ".")
+
+
+def _short(step: Step, main: Step) -> str:
+    """A source by its app alone, unless that would not tell it from the target or would drop a file's name."""
+    if step.surface == "pdf" and not screens.name_words(step.label):
+        return "a PDF"
+    if step.app == main.app and step.label and not screens.file_name(step.label):
+        return f"“{step.label}”"
+    return step.place if step.surface in (*DOCUMENTS, "pdf") else step.app
+
+
+def _difficulty(reading: Reading, is_creative: bool) -> Literal["Easy", "Med", "Hard"]:
+    """More apps mean more connections, and free text or optional steps mean more cases to handle."""
+    points = len({step.app for step in reading.steps}) + sum(not step.is_on_path for step in reading.steps) / 2
+    points += is_creative + any(step.surface in ("pdf", "email") for step in reading.path[:-1])
+    points += any(step.act in ("decide", "use") for step in reading.path)
+    return "Easy" if points <= 2.5 else "Med" if points <= 5 else "Hard"
+
+
+def _what_varies(reading: Reading) -> str:
+    runs = reading.evidence.runs
+    if runs < 2:
+        return "One run is too few to tell what varies."
+    parts = []
+    if reading.distinct_hints > 1:
+        parts.append(f"the item handled ({reading.distinct_hints} different references in {runs} runs)")
+    if optional := [step.no for step in reading.steps if step.runs_seen < 0.85 * runs]:
+        parts.append(f"whether {english.step_numbers(optional)} {'are' if len(optional) > 1 else 'is'} needed")
+    if not parts:
+        return f"No difference shows in the screens of the {runs} runs."
+    return f"{english.upper_first(' and '.join(parts))}."
+
+
+def _what_constant(reading: Reading) -> str:
+    if reading.evidence.runs < 2:
+        return "One run is too few to tell what is constant."
+    places = english.listing((step.place for step in reading.path), 6)
+    return f"Most runs use {places}."
+
+
+def _decision_points(reading: Reading, actions: dict[int, str]) -> list[DecisionPoint]:
+    """Forks that the runs show, the most even first. A rare exception or constant toing and froing is no fork."""
+    runs = reading.evidence.runs
+    forks: list[tuple[float, DecisionPoint]] = []
+    for step in reading.steps:
+        skipped = runs - step.runs_seen
+        if min(skipped, step.runs_seen) >= max(2, 0.15 * runs):
+            branches = [f"Yes: step {step.no} ({step.runs_seen} of {runs} runs)", f"No: skip it ({skipped} runs)"]
+            point = DecisionPoint(question=f"Need to {actions[step.no]}?", branches=branches)
+            forks.append((min(skipped, step.runs_seen) / runs, point))
+        elif max(3, 0.2 * runs) <= step.revisits < step.runs_seen:
+            branches = [f"Yes: back to step {step.no} ({step.revisits} returns in {runs} runs)", "No: carry on"]
+            point = DecisionPoint(question=f"Need a second look at {step.place}?", branches=branches)
+            forks.append((step.revisits / runs / 10, point))
+    return [point for _, point in sorted(forks, key=lambda fork: -fork[0])[:MAX_DECISION_POINTS]]

@@ -1,0 +1,186 @@
+"""Work out what is done at each step of a process.
+
+Three kinds of evidence are tried in turn: the verbs of the summaries, the words of the title, and last the kind of
+app and its place in the run. A step that rests on the last alone is marked as inferred, and the report says so.
+"""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+
+from procmine_dagster.advice import lexicon, screens
+from procmine_dagster.advice.model import Evidence
+from procmine_dagster.advice.phrases import Phrase, Said, read_summaries
+
+SAMPLED_RUNS = 16
+SAMPLED_ROWS_PER_RUN = 2
+SAMPLED_STEPS = 24
+
+MESSAGES = ("email", "chat", "ticket")
+DOCUMENTS = ("sheet", "document", "slides", "design")
+READING_ACTS = ("read", "collect", "look_up", "research")
+WRITING_ACTS = ("enter", "transfer", "calculate")
+CREATIVE_ACTS = ("draft", "design", "summarise")
+# When a step shows several acts, the one that asks most of the person names it.
+_PRECEDENCE = (
+    *("talk", "design", "decide", "reply", "draft", "summarise", "send", "enter", "transfer", "calculate", "check"),
+    *("collect", "look_up", "research", "read"),
+)
+
+
+@dataclass(frozen=True)
+class Step:
+    no: int
+    app: str
+    group: str
+    surface: str
+    label: str
+    is_on_path: bool
+    share: float  # of a typical run's time
+    runs_seen: int
+    visits: int
+    revisits: int
+    act: str
+    is_inferred: bool
+    title_acts: tuple[str, ...]
+    said: Said
+
+    @property
+    def place(self) -> str:
+        return screens.place(self.label, self.app, self.surface)
+
+    @property
+    def phrase(self) -> Phrase | None:
+        return next((phrase for phrase in self.said.phrases if phrase.act == self.act), None)
+
+    def shows(self, *acts: str) -> bool:
+        """Whether any of the acts is part of the step, even if another names it."""
+        return any(act in acts for act in (self.act, *self.title_acts, *(p.act for p in self.said.phrases)))
+
+    def has_cue(self, name: str) -> bool:
+        words = lexicon.folded_words(self.label) + [w for w, share in self.said.word_shares.items() if share >= 0.4]
+        return any(name in lexicon.cues_of(word) for word in words)
+
+
+@dataclass(frozen=True)
+class Reading:
+    evidence: Evidence
+    steps: list[Step]
+    runs_per_day: float  # on the days that have any
+    distinct_hints: int
+
+    @property
+    def path(self) -> list[Step]:
+        return [step for step in self.steps if step.is_on_path] or self.steps
+
+    def share(self, *acts: str) -> float:
+        return sum(step.share for step in self.steps if step.act in acts)
+
+
+def read(evidence: Evidence, shared_segments: frozenset[str]) -> Reading:
+    texts = _sample(evidence)
+    total = float(evidence.steps["time_min"].sum())
+    steps = []
+    for row in evidence.steps.to_dict("records"):
+        runs = texts[row["step_no"]] if len(steps) < SAMPLED_STEPS else []
+        titles = [[title for title, _ in run] for run in texts[row["step_no"]]]
+        said = read_summaries([found for run in runs if (found := [summary for _, summary in run if summary])])
+        mail_act, screen = screens.split_mail_prefix(row["screen"])
+        label = screens.label(screens.constant_part(screen, titles), row["app"], shared_segments)
+        surface = lexicon.surface_of_file(screens.file_name(label))
+        surface = surface or lexicon.surface_of_app(row["app"], row["function_group"])
+        steps.append(
+            Step(
+                no=int(row["step_no"]),
+                app=row["app"],
+                group=row["function_group"],
+                surface=surface,
+                label=label,
+                is_on_path=bool(row["is_on_path"]),
+                share=row["time_min"] / total if total else 1 / len(evidence.steps),
+                runs_seen=int(row["runs_seen"]),
+                visits=int(row["visits"]),
+                revisits=int(row["revisits"]),
+                act="",
+                is_inferred=False,
+                title_acts=_title_acts(label, surface, mail_act, is_first=not steps),
+                said=said,
+            )
+        )
+    stated = [replace(step, act=_stated_act(step)) for step in steps]
+    steps = [step if step.act else replace(step, act=_inferred_act(step, stated), is_inferred=True) for step in stated]
+    rows = evidence.rows
+    hints = rows["hint"][rows["hint"] != ""]
+    return Reading(evidence, steps, rows["case_id"].nunique() / max(1, rows["day_no"].nunique()), hints.nunique())
+
+
+def _sample(evidence: Evidence) -> dict[int, list[list[tuple[str, str]]]]:
+    """For each step, the titles and summaries of a few rows from each of a few runs, spread over the window."""
+    rows = evidence.rows
+    rows = rows[rows.groupby(["step_no", "case_id"]).cumcount() < SAMPLED_ROWS_PER_RUN]
+    by_step: dict[int, dict[object, list[tuple[str, str]]]] = defaultdict(lambda: defaultdict(list))
+    columns = (rows["step_no"], rows["case_id"], rows["title"].fillna(""), rows["summary"].fillna(""))
+    for step_no, case_id, title, summary in zip(*(column.tolist() for column in columns), strict=True):
+        by_step[step_no][case_id].append((title, summary))
+    sample: dict[int, list[list[tuple[str, str]]]] = defaultdict(list)
+    for step_no, by_run in by_step.items():
+        runs = list(by_run.values())
+        count = min(len(runs), SAMPLED_RUNS)
+        sample[step_no] = [runs[i * len(runs) // count] for i in range(count)]
+    return sample
+
+
+def _title_acts(label: str, surface: str, mail_act: str, is_first: bool) -> tuple[str, ...]:
+    """A message's subject or a PDF's name says what it is about, not what is done with it."""
+    acts = [act for word in screens.name_words(label) if (act := lexicon.title_act(lexicon.fold(word)))]
+    if surface in MESSAGES:
+        return () if is_first else tuple(act for act in (mail_act, *acts) if act in ("reply", "send"))
+    if surface == "pdf":
+        return tuple(act for act in acts if act == "look_up")
+    if surface in DOCUMENTS:
+        return tuple(act for act in acts if act in (*CREATIVE_ACTS, "check", "decide") and surface != "sheet")
+    return tuple(act for act in acts if act not in CREATIVE_ACTS)
+
+
+def _stated_act(step: Step) -> str:
+    shares = Counter({phrase.act: phrase.share for phrase in step.said.phrases})
+    acts = [act for act, share in shares.items() if share >= 0.6 * max(shares.values())]
+    if step.surface in MESSAGES:  # writing in a mail or chat app is correspondence, not the making of content
+        acts = ["send" if act == "draft" else act for act in acts]
+    if "check" in acts and "check" in step.title_acts and "decide" not in acts:
+        return "check"
+    if step.surface == "pdf" and "check" in acts and "read" in acts:
+        return "read"
+    return min(acts or step.title_acts, key=_PRECEDENCE.index, default="")
+
+
+def _inferred_act(step: Step, steps: list[Step]) -> str:
+    """Data flows forwards: early screens are read, late ones are written, and a last message reports back."""
+    path = [other for other in steps if other.is_on_path] or steps
+    is_first = step.no <= path[0].no
+    later = [other for other in path if other.no > step.no]
+    if step.surface in MESSAGES:
+        if is_first or any(other.surface not in MESSAGES for other in later):
+            return "read"
+        return "reply" if path[0].app == step.app else "send"
+    fixed = {"pdf": "read", "web": "research", "files": "collect", "call": "talk", "design": "design"}
+    if step.surface in fixed:
+        return fixed[step.surface]
+    if step.surface in ("document", "slides"):
+        return "read" if later and step.share < 0.3 else "draft"
+    if step.surface == "dashboard":
+        return "collect"
+    if len({(other.app, other.label) for other in steps}) == 1:
+        return "use"
+    if is_first:
+        return "collect" if any(other.surface == "sheet" for other in later) or step.surface == "sheet" else "read"
+    if any(other.act == "decide" or other.surface in ("document", "slides") for other in later):
+        return "look_up"
+    if path[0].surface in MESSAGES and path[-1].app == path[0].app and path[0].has_cue("alert"):
+        return "look_up"
+    if step.surface == "sheet":
+        return "enter" if path[0].surface in MESSAGES else "calculate"
+    if any(other.act in WRITING_ACTS or other.surface == "sheet" for other in later):
+        return "look_up" if path[0].surface in MESSAGES else "collect"
+    work = [other for other in path[1:] if other.surface not in MESSAGES and other.act not in READING_ACTS]
+    is_target = work and step.no == max(work, key=lambda other: other.share).no
+    return "enter" if is_target and len({other.app for other in steps}) > 1 else "use"

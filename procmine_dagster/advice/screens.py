@@ -1,0 +1,111 @@
+"""Turn a step's masked title into a name that a sentence can hold."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from procmine_dagster.advice import lexicon
+from procmine_dagster.markup import one_line
+
+MAX_LABEL_CHARS = 70
+MAX_TITLE_CHARS = 300
+CONSTANT_SHARE = 0.6
+
+_PSEUDONYM = re.compile(r"⟦[^⟧]*⟧?")
+_SEPARATOR = re.compile(r"\s+[-–—|·•»>/]\s+")
+_REFERENCE = re.compile(r"\[[^\]]*…[^\]]*\]|\([^)]*…[^)]*\)|#…|\b[A-Z]{1,5}-?…(?!\.\w)")
+_MASKS = re.compile(r"…(?:[\s,:/-]*…)+")
+_LETTERS_OR_DIGITS = re.compile(r"[^\W_]+")
+_ADDRESS = re.compile(r"(?:https?://)?(?:[\w-]+\.)+[a-z]{2,}(/[^?#\s]*)\S*")
+_MAIL_PREFIX = re.compile(r"(\w{2,6}):\s*")
+
+
+def segments(screen: str, app: str) -> list[str]:
+    """The parts of a title that say something besides the app's name."""
+    text = one_line(_PSEUDONYM.sub("…", screen[:MAX_TITLE_CHARS]))
+    if address := _ADDRESS.fullmatch(text):
+        text = next((part for part in reversed(address[1].split("/")) if part.isalpha()), "")
+    own = set(lexicon.folded_words(app)) | lexicon.word_set("generic")
+    parts = (_MASKS.sub("…", _REFERENCE.sub("…", part)).strip() for part in _SEPARATOR.split(text))
+    return [part for part in parts if lexicon.surface_of_file(part) or _says_something(part, own)]
+
+
+def _says_something(part: str, own: set[str] | frozenset[str]) -> bool:
+    words = set(lexicon.folded_words(part)) - own - lexicon.word_set("breaks")
+    return any(len(word) > 1 for word in words)
+
+
+def shared_segments(screens: Iterable[tuple[str, str]], company: str | None) -> frozenset[str]:
+    """Parts that stand beside several different ones, as the name of a company or workspace does."""
+    beside: dict[str, set[str]] = defaultdict(set)
+    for app, screen in screens:
+        parts = segments(screen, app)
+        for part in parts:
+            beside[part].update(other for other in parts if other != part)
+    shared = {lexicon.fold(part) for part, others in beside.items() if len(others) > 2}
+    return frozenset(shared | {lexicon.fold(company or "")})
+
+
+def constant_part(screen: str, titles_by_run: Sequence[Sequence[str]]) -> str:
+    """The screen with every word masked that most runs' titles lack, since such a word belongs to one case."""
+    seen = Counter(
+        word
+        for titles in titles_by_run
+        for word in {word for title in titles for word in _LETTERS_OR_DIGITS.findall(title[:MAX_TITLE_CHARS].lower())}
+    )
+    needed = CONSTANT_SHARE * len(titles_by_run)
+
+    def keep(match: re.Match[str]) -> str:
+        is_stem = "…" in match.string[max(0, match.start() - 1) : match.end() + 1]  # the W of W…, never a whole word
+        return match[0] if is_stem or seen[match[0].lower()] >= needed else "…"
+
+    return _LETTERS_OR_DIGITS.sub(keep, _PSEUDONYM.sub("…", screen[:MAX_TITLE_CHARS]))
+
+
+def split_mail_prefix(screen: str) -> tuple[str, str]:
+    """The act that a subject's "RE:" or "FW:" shows, and the subject without it."""
+    prefix = _MAIL_PREFIX.match(screen)
+    for act, name in (("reply", "reply_prefixes"), ("send", "forward_prefixes")):
+        if prefix and prefix[1].lower() in lexicon.word_set(name):
+            return act, screen[prefix.end() :]
+    return "", screen
+
+
+def label(screen: str, app: str, shared: frozenset[str]) -> str:
+    """The one part that names the screen. A file name is kept whole, with its sheet's name."""
+    parts = segments(screen, app)
+    for i, part in enumerate(parts):
+        if surface := lexicon.surface_of_file(part):
+            return " - ".join(parts[i : i + 1 + (surface == "sheet")])
+    telling = [part for part in parts if lexicon.fold(part) not in shared]
+    name = telling[0].strip("… :,-") if telling else ""
+    words = name.split()
+    while words and (lexicon.fold(words[-1]) in lexicon.word_set("breaks") or words[-1] == "…"):
+        words.pop()
+    name = " ".join(words)
+    return name if len(name) <= MAX_LABEL_CHARS else f"{name[:MAX_LABEL_CHARS].rpartition(' ')[0]} …"
+
+
+def file_name(label: str) -> str:
+    """The file that a label names, or nothing."""
+    return next((name for name in (label, label.rpartition(" - ")[0]) if lexicon.surface_of_file(name)), "")
+
+
+def name_words(label: str) -> list[str]:
+    """A label's own words, without a file's ending and without what is left of masked IDs."""
+    stem = file_name(label).rpartition(".")[0] if file_name(label) else label
+    stem = re.sub(r"[^\W_]*-?…[^\W_]*|\([^)]*\)", " ", stem)
+    return lexicon.WORD.findall(re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]{2})", " ", stem))
+
+
+def place(label: str, app: str, surface: str) -> str:
+    """Where a step happens, such as `“New Bill” in Xero`."""
+    if file_name(label):
+        if name_words(label):
+            return label
+        return f"the {'PDF' if surface == 'pdf' else 'file'} in {app}"
+    if not label:
+        return f"the email in {app}" if surface == "email" else app
+    if surface in ("email", "ticket"):
+        return f"the “{label}” {surface} in {app}"
+    return f"“{label}” in {app}"
