@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING
 
+from procmine_dagster.privacy.evidence import Evidence
+from procmine_dagster.privacy.finder import Finder, settle, splice
+from procmine_dagster.privacy.lexicon import listed
 from procmine_dagster.privacy.marks import disarm, pseudonym
-from procmine_dagster.privacy.screen import _EMAIL
+from procmine_dagster.privacy.roster import Roster
+from procmine_dagster.privacy.text import WORD, fold
 from procmine_dagster.settings import PrivacySettings
 
 if TYPE_CHECKING:
@@ -19,17 +26,62 @@ class Pseudonymised:
     """A capture's rows without personal details, and what was learnt on the way."""
 
     rows: pd.DataFrame
-    terms: list[str]
-    counts: dict[str, int]
-    doubtful: list[tuple[str, str, int]]
+    terms: list[str]  # the names that were learnt, for `Screen`; as private as the capture
+    counts: dict[str, int]  # replacements by kind
+    doubtful: list[tuple[str, str, int]]  # text that was withheld, why, and in how many rows; the most frequent first
 
 
 def pseudonymise(
     rows: pd.DataFrame, columns: Sequence[str], key: bytes, settings: PrivacySettings, keep: Iterable[str] = ()
 ) -> Pseudonymised:
-    """Replace the personal details in the given columns."""
-    out = rows.copy()
-    for column in columns:
-        clean = {t: _EMAIL.sub(lambda m: pseudonym("email", m[0], key), disarm(t)) for t in rows[column].unique()}
-        out[column] = rows[column].map(clean).astype(rows[column].dtype)
-    return Pseudonymised(out, [], {}, [])
+    """Replace the personal details in the given columns of one person's rows.
+
+    Every distinct text is read once, and only then judged, so that a name which one title gives away is removed from
+    all of them. `keep` holds the names of the company and its tools; the programs in a column `app` are added to it.
+    """
+    cells = {column: rows[column].tolist() for column in columns}
+    uses = Counter(text for texts in cells.values() for text in texts if isinstance(text, str) and text)
+    programs = {app for app in cells.get("app", ()) if isinstance(app, str) and app.isalpha()}
+    finder = Finder(settings, [*keep, *programs])
+    readings = {text: finder.read(disarm(text)) for text in uses}
+    evidence = Evidence(readings.values(), finder)
+    roster = Roster(evidence.terms)
+
+    @cache
+    def mark(kind: str, value: str) -> str:
+        return pseudonym(kind, _identity(kind, value), key)
+
+    scrubbed: dict[str, str] = {}
+    counts: Counter[str] = Counter()
+    doubts: dict[str, set[tuple[str, str]]] = {}
+    for text, reading in readings.items():
+        replacements = []
+        for hit in settle(reading, evidence.names(reading), roster):
+            value = reading.view.text[hit.start : hit.end]
+            replacements.append((*reading.view.original_span(hit.start, hit.end), mark(hit.kind, value)))
+            counts[hit.kind] += uses[text]
+            if hit.kind == "doubtful":
+                doubts.setdefault(text, set()).add((value, hit.reason))
+        scrubbed[text] = splice(disarm(text), replacements) if replacements else disarm(text)
+
+    result = rows.copy()
+    for column, texts in cells.items():
+        result[column] = [scrubbed.get(text, text) for text in texts]
+    result = result.astype({column: rows[column].dtype for column in columns})
+    return Pseudonymised(result, evidence.terms, dict(sorted(counts.items())), _for_review(cells.values(), doubts))
+
+
+def _identity(kind: str, value: str) -> str:
+    """One spelling for all the ways a value is written, so that "NOVÁK, Jan" and jan_novak link their rows."""
+    if kind in ("name", "doubtful", "term") and not re.search(r"\d", value):
+        return " ".join(sorted(set(map(fold, WORD.findall(value))) - listed("particles")))
+    if kind in ("phone", "card", "iban", "national_id"):
+        return re.sub(r"\W", "", value).lower()
+    return value if kind == "secret" else fold(value)
+
+
+def _for_review(columns: Iterable[list[str]], doubts: dict[str, set[tuple[str, str]]]) -> list[tuple[str, str, int]]:
+    row_counts: Counter[tuple[str, str]] = Counter()
+    for row in zip(*columns, strict=True) if doubts else ():
+        row_counts.update({doubt for text in row for doubt in doubts.get(text, ())})
+    return sorted(((text, reason, count) for (text, reason), count in row_counts.items()), key=lambda d: (-d[2], d))

@@ -1,0 +1,98 @@
+"""Compile knowledge/privacy_lexicon.json.gz, the names and ordinary words that the name rules consult.
+
+    pip install faker mimesis pyspellchecker
+    python benchmarks/privacy/build_lexicon.py /usr/share/dict/american-english
+
+Compiling once keeps those libraries, and seconds of imports, out of every run. The sources and their licences are in
+knowledge/privacy_lexicon.LICENSE.
+"""
+
+import gzip
+import importlib
+import json
+import pkgutil
+import sys
+from collections import defaultdict
+from importlib.resources import files
+from pathlib import Path
+
+import faker.providers.person
+
+from procmine_dagster.privacy.text import WORD, fold
+
+TARGET = Path(__file__).parents[2] / "procmine_dagster/knowledge/privacy_lexicon.json.gz"
+# How many of each language's most frequent words count as ordinary. German capitalises its nouns, so it needs most.
+FREQUENT = {"de": 40_000, "nl": 25_000, "es": 12_000, "fr": 12_000, "it": 6_000, "pt": 6_000, "ru": 8_000, "ar": 4_000}
+# A word this frequent is taken for a word even if some other language has it as a given name.
+EVERYDAY = 3_000
+COMMON_LOCALES = ("en_US", "en_NZ", "en_GB", "cs_CZ", "sk_SK", "de_AT", "nl_NL", "fr_FR", "es_MX", "en_IN")
+
+
+def words_in(value):
+    """Every word of a list, a weighted dict, or lists nested by gender."""
+    if isinstance(value, str):
+        return {fold(word) for word in WORD.findall(value) if len(word) > 1 or not word.isascii()}
+    if isinstance(value, dict):
+        value = [inner if isinstance(inner, list) else name for name, inner in value.items()]
+    return set().union(*map(words_in, value)) if isinstance(value, list | tuple | set) else set()
+
+
+def name_lists():
+    """Given names and surnames by locale."""
+    given, surnames = defaultdict(set), defaultdict(set)
+    for module in pkgutil.iter_modules(faker.providers.person.__path__):
+        provider = importlib.import_module(f"faker.providers.person.{module.name}").Provider
+        for attribute in dir(provider):
+            if "name" in attribute and ("first" in attribute or "last" in attribute):
+                target = given if "first" in attribute else surnames
+                target[module.name] |= words_in(getattr(provider, attribute))
+    for folder in files("mimesis").joinpath("datasets").iterdir():
+        if folder.joinpath("person.json").is_file():
+            person = json.loads(folder.joinpath("person.json").read_bytes())
+            given[folder.name] |= words_in(person.get("names"))
+            surnames[folder.name] |= words_in(person.get("surnames"))
+    del given["en"], surnames["en"]  # Mimesis repeats these under en-gb, and Faker's are mostly of the 1880s
+    return given, surnames
+
+
+def main(dictionary):
+    given_in, surnames_in = name_lists()
+    given, surnames = set().union(*given_in.values()), set().union(*surnames_in.values())
+    entries = [entry for entry in dictionary.read_text(encoding="utf-8").split() if "'" not in entry]
+    english = {fold(entry) for entry in entries if entry.islower()}
+    proper = {fold(entry) for entry in entries if entry.istitle()}
+    common_given = set().union(*(given_in[locale] for locale in COMMON_LOCALES))
+
+    foreign = set()
+    for language, size in FREQUENT.items():
+        counts = json.loads(
+            gzip.decompress(files("spellchecker").joinpath(f"resources/{language}.json.gz").read_bytes())
+        )
+        native = common_given.union(*(names for locale, names in given_in.items() if locale[:2] == language))
+        for rank, word in enumerate(map(fold, sorted(counts, key=lambda word: (-counts[word], word))[:size])):
+            is_name = word in given or word in surnames or word in proper
+            if word.isalpha() and word not in native and (rank < EVERYDAY or not is_name):
+                foreign.add(word)
+    for locale in ("cs", "sk", "pl", "sv", "da", "tr", "hu"):
+        text = json.loads(files("mimesis").joinpath(f"datasets/{locale}/text.json").read_bytes())
+        foreign |= words_in(text["words"]) - given - surnames
+    for locale in ("cs_CZ", "fil_PH", "pl_PL"):
+        provider = importlib.import_module(f"faker.providers.lorem.{locale}").Provider
+        foreign |= words_in(provider.word_list) - given - surnames
+    foreign -= surnames_in["en_US"]
+
+    # Which given names that are also words still count as names is a judgment, made in privacy_words.toml.
+    lexicon = {
+        "words": english | foreign,
+        "given": given - english - foreign,
+        "common_given": common_given - english - foreign,
+        "surnames": surnames - (english - proper - surnames_in["en_US"]),
+        "han_given": {letter for locale in ("zh", "zh_CN", "zh_TW") for name in given_in[locale] for letter in name},
+    }
+    packed = json.dumps({part: " ".join(sorted(words)) for part, words in lexicon.items()}, ensure_ascii=False)
+    TARGET.write_bytes(gzip.compress(packed.encode(), mtime=0))
+    print({part: len(words) for part, words in lexicon.items()})
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,114 @@
+"""Details that are personal by their content: where someone lives, their health, and what they wrote."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+from procmine_dagster.privacy.lexicon import endings, look_up
+from procmine_dagster.privacy.rules import Hit, Rule, RuleSet, with_cues
+from procmine_dagster.privacy.text import BLANK, WORD
+
+_PROPER = r"[A-ZÀ-ÞČĎĽŇŘŠŤŽА-Я][^\W\d_]{1,24}"
+_HOUSE = r"\d{1,5}[A-Za-z]?(?:[/-]\d{1,4}[A-Za-z]?)?(?!\w)"
+_POSTCODE = r"(?:\d{4} ?[A-Z]{2}\b|\d{3} \d\d\b|\d{4,5}\b)"
+_TOWN = rf"(?:, (?:{_POSTCODE} )?{_PROPER}(?: {_PROPER}){{0,2}}){{0,3}}(?:,? [A-Z]{{2,3}}(?= \d))?(?: {_POSTCODE})?"
+_FLAT = r"(?i:apt|apartment|unit|flat|blk|block|lot|no)\.? ?\w{1,5}"
+_ADDRESS_REACH = 80
+
+
+def _has_proper_street(match: re.Match[str]) -> bool:
+    """False for the likes of "2024 Google Drive" and "3 Way Match"."""
+    return (
+        not re.match(r"(?:19|20)\d\d |.*(?:Google|Shared|Hard|Test|My) Drive", match[0]) and match["type"][0].isupper()
+    )
+
+
+_STREETS = RuleSet(
+    Rule(
+        "address",
+        rf"(?<![\w.,:-])(?:{_FLAT},? )?{_HOUSE},? (?:(?:{_PROPER}|\d{{1,3}}(?:st|nd|rd|th)|[NSEW]\.?) ){{1,3}}"
+        rf"(?P<type><street_types>)(?:\.?,? {_FLAT})?(?:\.(?=,))?{_TOWN}",
+        _has_proper_street,
+        after="street_types",
+    ),
+    Rule(
+        "address",
+        rf"(?<!\w)(?:(?:{_FLAT}|{_HOUSE}),? ){{0,2}}<street_prefixes>\.? (?:(?:de|du|des|la|del) ){{0,2}}{_PROPER}"
+        rf"(?: {_PROPER}){{0,2}}(?:,? {_HOUSE})?{_TOWN}",
+        lambda match: re.search(r"\d", match[0]),
+        after="street_prefixes",
+    ),
+    # A street with no word for "street" is known by the postcode after it.
+    Rule("address", rf"(?<!\w){_PROPER} {_HOUSE}(?=, {_POSTCODE} {_PROPER}){_TOWN}", needs=", "),
+)
+_HEALTH_AND_SPEECH = RuleSet(
+    Rule("health", r"(?i:type [12] )?<conditions>", after="conditions"),
+    Rule("health", "<ailments>", lambda match: _near("care", match.string, *match.span()), after="ailments"),
+    Rule("health", r"<diagnoses> ?(?P<value>\w[\w'’/+]{0,30}(?:[ .-]\w[\w'’/+]{0,30}){0,5})", after="diagnoses"),
+    Rule(
+        "message",
+        r"(?<!rror )(?<!ommit )(?<!-)<speech>(?: (?:to|from|back)\b[^\"“:|.]{0,40}?)?[:,]? "
+        r"(?:[\"“„]|(?P<single>['‘]))(?P<value>[\w@\ufffc](?(single)(?:[^\"'’]|['’](?=\w)){8,1000}+|[^\"”“]{8,1000}+))",
+        lambda match: " " in match["value"],
+        after="speech",
+    ),
+    Rule(
+        "message",
+        rf"(?:{BLANK}|\b(?:{_PROPER}|s?he|they|customer|client|colleague)) "
+        r"(?:(?:said|says|wrote|replied|texted|commented|schrieb|schreef|napsala?)|on LinkedIn): "
+        r"(?P<value>\w[^\"|]{1,1000}+)(?<! \\)",
+        after="speech",
+    ),
+)
+_DOSE = Rule("health", r"(?<!\w)[^\W\d_]{4,30} \d{1,4}(?:[.,]\d{1,2})? ?(?:mg|mcg)\b")
+_NUMBERED = re.compile(r"\d,? [^\W\d]|[^\W\d]\.? \d")
+
+
+def _near(cue_name: str, text: str, start: int, end: int) -> bool:
+    return bool(with_cues(f"<{cue_name}>").search(text, max(0, start - _ADDRESS_REACH), end + _ADDRESS_REACH))
+
+
+@cache
+def _joined_street() -> Rule:
+    """German and Dutch write a street as one word, with the number after it."""
+    ending = "|".join(endings("street_endings"))
+    return Rule("address", rf"(?<!\w){_PROPER}(?:[ -]{_PROPER})??[ -]?(?i:{ending})\.? {_HOUSE}{_TOWN}")
+
+
+@cache
+def _street_ending() -> re.Pattern[str]:
+    return re.compile(rf"(?:{'|'.join(endings('street_endings'))})\.? \d")
+
+
+def _addresses(text: str, lowered: str, words: set[str]) -> Iterator[Hit]:
+    hits = _STREETS.hits(text, words)
+    if _street_ending().search(lowered):
+        hits += _joined_street().hits(text)
+    for hit in hits:
+        if _near("home", text, hit.start, hit.end):
+            yield hit
+        elif not _near("business", text, hit.start, hit.end):
+            yield Hit("doubtful", hit.start, hit.end, "an address that may be a home")
+
+
+@cache
+def _condition_endings() -> tuple[str, ...]:
+    return endings("condition_endings")
+
+
+@lru_cache(maxsize=200_000)
+def _is_medical(word: str) -> bool:
+    """Whether a lower-case word is built like the name of a disease, an operation or a drug."""
+    return len(word) > 7 and word.endswith(_condition_endings()) and word != "academia" and not look_up(word).is_listed
+
+
+def private_details(text: str, lowered: str, words: set[str]) -> list[Hit]:
+    """Every address, health detail and quoted message in a text, given also in lower case and as lower-case words."""
+    hits = _HEALTH_AND_SPEECH.hits(text, words)
+    if "mg" in words or "mcg" in words:
+        hits += _DOSE.hits(text)
+    if any(map(_is_medical, words)):
+        hits += [Hit("health", *word.span()) for word in WORD.finditer(text) if _is_medical(word[0].lower())]
+    if _NUMBERED.search(text):
+        hits += _addresses(text, lowered, words)
+    return hits

@@ -1,0 +1,103 @@
+"""A text as the sequence of words in which names are looked for."""
+
+import re
+from functools import lru_cache
+
+from procmine_dagster.privacy.lexicon import Word, listed, look_up
+from procmine_dagster.privacy.text import BLANK, WORD
+
+# Hosts, hashes and random ids hold letters that spell a name only by chance.
+_OPAQUE = re.compile(
+    r"(?<![\w.-])(?:[a-z\d-]{1,63}\.){1,6}(?:com|org|net|io|ai|app|dev|edu|gov|co|au|nz|ph|my|cz|sk|de|at|ch|nl|uk)(?![\w-])"
+    r"|(?<![^\W_])(?:(?=[a-f]{0,40}\d)[a-f\d]{4,}|(?=[A-Za-z\d]{0,40}?\d[A-Za-z]{1,12}\d)[A-Za-z\d]{12,})(?![^\W_])"
+)
+_MAY_BE_OPAQUE = re.compile(r"\.[a-z]|\d[A-Za-z]|[a-f]\d")
+_HUMP = re.compile(r"(?<=[a-zà-ÿčěřšž])(?=[A-ZČŘŠŽ])")
+_JOINERS = frozenset([" ", "_", ".", "-", "+", "", ". ", "/", "__", "___"])
+_LONGEST_COMPANY = 3
+
+
+@lru_cache(maxsize=200_000)
+def pieces(written: str) -> tuple[str, ...]:
+    """A word such as JanNovakCV in its parts. PowerPoint and McKay, which hold no given name, stay whole."""
+    parts = _HUMP.split(written)
+    if len(parts) > 1 and look_up(written).key not in listed("things"):
+        words = [look_up(part) for part in parts]
+        if any(word.is_sure_given and len(word.key) > 3 for word in words) or any(
+            first.is_given and second.is_listed for first, second in zip(words, words[1:], strict=False)
+        ):
+            return tuple(parts)
+    return (written,)
+
+
+class Tokens:
+    """The words of a text, their positions, and what stands between them."""
+
+    __slots__ = ("ends", "starts", "text", "words")
+
+    def __init__(self, text: str) -> None:
+        if _MAY_BE_OPAQUE.search(text):
+            text = _OPAQUE.sub(lambda match: BLANK * len(match[0]), text)
+        self.text = text
+        self.words: list[Word] = []
+        self.starts: list[int] = []
+        self.ends: list[int] = []
+        for match in WORD.finditer(text):
+            position = match.start()
+            for piece in pieces(match[0]):
+                self.words.append(look_up(piece))
+                self.starts.append(position)
+                position += len(piece)
+                self.ends.append(position)
+
+    def gap(self, index: int) -> str:
+        """What stands between a word and the one before it."""
+        return self.text[self.ends[index - 1] : self.starts[index]] if 0 < index < len(self.words) else "\n"
+
+    def is_joined(self, index: int) -> bool:
+        """Whether a word could continue a name that the word before it is part of."""
+        gap = self.gap(index)
+        if gap == ". ":
+            return self.words[index - 1].is_initial
+        if gap == "/":  # as in the Malaysian "a/l", son of
+            return self.words[index - 1].key in ("a", "s", "d") and self.words[index].key in ("l", "p", "o")
+        return gap in _JOINERS
+
+    def next_part(self, index: int) -> int | None:
+        """The word that would be the next part of a name, past any initials and particles."""
+        for following in range(index + 1, min(index + 5, len(self.words))):
+            if not self.is_joined(following):
+                return None
+            word = self.words[following]
+            is_link = word.is_particle or word.is_initial or (len(word.key) == 1 and self._is_at_slash(following))
+            if not is_link or (word.is_capitalised and word.is_surname and not self.is_joined(following + 1)):
+                return following
+        return None
+
+    def _is_at_slash(self, index: int) -> bool:
+        return "/" in (self.gap(index), self.gap(index + 1))
+
+    def is_company(self, first: int, last: int) -> bool:
+        """Whether the words around these make them the name of a company or a place."""
+        if self.gap(first) in (" ", ". ", "_") and self.words[first - 1].is_capitalised:
+            if self.words[first - 1].key in listed("place_prefixes"):
+                return True
+        is_whole_name = last > first and self.words[first].is_given
+        for index in range(last + 1, min(last + 1 + _LONGEST_COMPANY, len(self.words))):
+            word, gap = self.words[index], self.gap(index)
+            if gap not in (" ", "_", "-", ", ", " & ", "+"):
+                return False
+            if word.key in listed("legal_forms") and (word.is_capitalised or len(word.key) > 2):
+                return True
+            if re.match(
+                r"(?i)s\. ?r\. ?o|a\. ?s\.|[bn]\.v|s\.a\.", self.text[self.starts[index] : self.starts[index] + 8]
+            ):
+                return True
+            if gap == ", " or word.is_capitalised != self.words[last].is_capitalised:
+                return False
+            if word.key in listed("trades"):
+                # "Ana Cruz Travel Insurance Claim" is about a person; "Cruz Insurance Claim" is about an insurer.
+                runs_on = self.is_joined(index + 1) and self.words[index + 1].is_capitalised
+                if not is_whole_name or (index == last + 1 and gap == " " and word.is_capitalised and not runs_on):
+                    return True
+        return False
