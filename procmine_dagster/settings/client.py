@@ -68,6 +68,7 @@ class Settings(PersonSettings):
     company: str | None = Field(None, max_length=120)
     industry: str | None = Field(None, max_length=120)
     tools: tuple[str, ...] = ()  # the systems the company works in
+    internal_apps: tuple[str, ...] = ()  # apps that the company builds itself and can extend
     automation_tools: tuple[str, ...] = ()  # such as Zapier or n8n
     automation_owner: bool | str = False  # true, or the role of whoever would run automations
     retired_tools: tuple[str, ...] = ()  # systems on their way out: work that only feeds them is not needed

@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+EXTRAS := dev
+
+.PHONY: setup demo test lint accuracy bench pins schema
+
+setup: .venv/installed
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "procmine needs Python 3.11 or later")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[$(EXTRAS)]'
+	$(BIN)/python -m compileall -q procmine_dagster
+	touch $@
+
+demo: setup
+	$(BIN)/procmine analyze data/sample --client sample
+
+test: setup
+	$(BIN)/pytest -q -n 2
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/sqlfluff lint sql
+
+accuracy: setup
+	$(BIN)/python -m benchmarks.accuracy $(ARGS)
+
+bench: setup
+	$(BIN)/python -m benchmarks.speed $(ARGS)
+
+schema: setup
+	$(BIN)/python -m procmine_dagster.ledger > docs/ledger.schema.json
+
+# Needs uv. Its output names no registry, so pip and uv can both install from it anywhere.
+pins:
+	uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate \
+		pyproject.toml -o constraints.txt

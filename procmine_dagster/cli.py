@@ -1,0 +1,41 @@
+"""The `procmine` command. It launches the same jobs that the UI does."""
+
+import logging
+from typing import Any
+
+import click
+
+from procmine_dagster.commands import analyze, export
+from procmine_dagster.errors import ProcmineError
+
+
+class _Procmine(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        progress, handler = logging.getLogger("procmine.progress"), logging.StreamHandler()
+        progress.setLevel(logging.INFO)
+        progress.addHandler(handler)
+        try:
+            return super().invoke(ctx)
+        except ProcmineError as error:
+            click.echo(f"procmine: {error}", err=True)
+            ctx.exit(error.exit_status)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            click.echo(f"procmine: a file could not be read or written: {error.strerror or error}.", err=True)
+            ctx.exit(1)
+        finally:
+            progress.removeHandler(handler)
+
+
+@click.group(cls=_Procmine, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="procmine")
+def main() -> None:
+    """Find the processes a person repeats, and what each is worth automating.
+
+    Exit status: 0 done, 1 a gate or the run failed, 2 bad input or usage.
+    """
+
+
+for module in (analyze, export):
+    main.add_command(module.command)

@@ -1,0 +1,75 @@
+"""One person's finished tables, as the ledger reads them. Every figure is copied from here, never computed."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from procmine_dagster.advice.model import Profile, Proposal
+from procmine_dagster.ledger import phrases
+from procmine_dagster.settings import Settings
+
+Row = dict[str, Any]
+
+TABLES = dict.fromkeys(
+    (
+        "automation",
+        "baseline",
+        "capture_notes",
+        "capture_sources",
+        "clusters",
+        "connector_checks",
+        "cost_basis",
+        "coverage",
+        "cross_check",
+        "decision_log",
+        "gap_choice",
+        "left_out",
+        "privacy_counts",
+        "process_members",
+        "profiles",
+        "proposals",
+        "savings",
+        "sensitivity",
+        "steps",
+        "systems",
+        "totals",
+        "triage",
+        "workload",
+    ),
+    "*",
+)
+
+
+@dataclass(frozen=True)
+class Facts:
+    tables: dict[str, list[Row]]
+    settings: Settings
+    is_reviewed: bool  # an operator has passed the checkpoint
+
+    def rows(self, table: str, **where: object) -> list[Row]:
+        return [row for row in self.tables[table] if all(row[column] == value for column, value in where.items())]
+
+    def row(self, table: str, **where: object) -> Row:
+        [row] = self.rows(table, **where)
+        return row
+
+    @cached_property
+    def profiles(self) -> dict[str, Profile]:
+        return {row["process_id"]: Profile.model_validate_json(row["profile"]) for row in self.tables["profiles"]}
+
+    @cached_property
+    def proposals(self) -> dict[str, Proposal]:
+        return {row["process_id"]: Proposal.model_validate_json(row["proposal"]) for row in self.tables["proposals"]}
+
+    @property
+    def window(self) -> str:
+        coverage = self.row("coverage")
+        return f"{coverage['first_day']} to {coverage['last_day']}" if coverage["first_day"] else "no activity"
+
+    def money(self, value: float) -> str:
+        return phrases.money(value, self.row("cost_basis")["currency"])
+
+
+def span(row: Row, column: str) -> Row:
+    """A column's low, base and high."""
+    return {"low": row[f"{column}_low"], "base": row[column], "high": row[f"{column}_high"]}

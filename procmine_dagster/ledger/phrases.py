@@ -1,0 +1,29 @@
+"""Figures and lists as a reader would write them. Nothing here rounds away a digit of a figure."""
+
+from collections.abc import Iterable
+
+_SYMBOLS = {"USD": "US$", "AUD": "A$", "NZD": "NZ$", "CAD": "C$", "SGD": "S$", "EUR": "€", "GBP": "£"}
+
+
+def number(value: float) -> str:
+    return f"{value:,.2f}".rstrip("0").rstrip(".").replace("-", "−") if value else "0"
+
+
+def money(value: float, currency: str) -> str:
+    symbol = _SYMBOLS.get(currency.upper(), f"{currency} " if currency[-1].isalpha() else currency)
+    amount = f"{abs(value):,.2f}".removesuffix(".00")
+    return f"{'−' if value < 0 else ''}{symbol}{amount}"
+
+
+def counted(count: float, noun: str, plural: str = "") -> str:
+    return f"{number(count)} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[object]) -> str:
+    *rest, last = [str(item) for item in items] or [""]
+    return f"{', '.join(rest)} and {last}" if rest else last
+
+
+def sentence(text: str) -> str:
+    """Text with a capital at its start and a full stop at its end."""
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) or not text else ".")

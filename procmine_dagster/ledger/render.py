@@ -1,0 +1,62 @@
+"""The ledger as Markdown, and as the lines that the command line prints."""
+
+import json
+from functools import cache, partial
+
+import jinja2
+
+from procmine_dagster import markup
+from procmine_dagster.ledger import phrases
+from procmine_dagster.ledger.model import Ledger, Range
+
+# JSON needs none of these escaped, but a reader that looks for a code fence, a tag or a line end would trip on them.
+_INERT = {ord(sign): f"\\u{ord(sign):04x}" for sign in "`<\x85\u2028\u2029"}
+
+
+@cache
+def templates() -> jinja2.Environment:
+    """Whatever a template prints is escaped as Markdown, so no captured text can be forgotten."""
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("procmine_dagster.ledger"),
+        undefined=jinja2.StrictUndefined,
+        finalize=lambda value: markup.markdown(phrases.number(value) if isinstance(value, int | float) else value),
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.globals |= {"counted": phrases.counted, "listed": phrases.listed, "sentence": phrases.sentence}
+    return environment
+
+
+def narrative(ledger: Ledger) -> str:
+    money = partial(phrases.money, currency=ledger.meta.cost_basis.currency)
+
+    def spread(figure: Range, unit: str = "") -> str:
+        show = money if unit == "money" else lambda value: phrases.number(value) + unit
+        return f"{show(figure.base)} ({show(figure.low)} to {show(figure.high)})"
+
+    return templates().get_template("report.md.j2").render(dict(ledger), money=money, spread=spread)
+
+
+def ledger_json(ledger: Ledger) -> str:
+    return json.dumps(ledger.model_dump(mode="json"), indent=1, ensure_ascii=False).translate(_INERT)
+
+
+def report(narrative_text: str, json_text: str) -> str:
+    return f"{narrative_text}\n```json\n{json_text}\n```\n"
+
+
+def summary(ledger: Ledger) -> str:
+    """Four lines. The command line adds the report's path as the fifth."""
+    meta, rollup = ledger.meta, ledger.exec_rollup
+    tiers = [process.tier for process in ledger.processes]
+    found = phrases.counted(tiers.count("process"), "process", "processes")
+    lines = [
+        f"{meta.user_role}: {phrases.number(ledger.baseline.total_active_hours.value)} h captured over "
+        f"{phrases.counted(meta.active_days, 'day')} ({phrases.number(meta.capture_coverage_pct)}% of work time); "
+        f"found {found} and {phrases.counted(tiers.count('candidate'), 'candidate')}.",
+        rollup.headline,
+        ledger.bottom_line.how,
+        f"Confidence: {rollup.overall_confidence.grade}. {ledger.what_would_sharpen[0]}",
+    ]
+    return "\n".join(map(markup.one_line, lines))

@@ -1,0 +1,133 @@
+"""The headline, and the short texts that repeat it."""
+
+from collections import defaultdict
+
+from procmine_dagster.ledger.facts import Facts, Row, span
+from procmine_dagster.ledger.phrases import counted, listed, number, sentence
+
+_TOO_THIN = "Too little evidence: with under five activities, only the baseline is given."
+
+
+def counted_processes(processes: list[Row]) -> list[Row]:
+    """Those that make up the headline, by priority."""
+    chosen = [p for p in processes if p["tier"] == "process" and p.get("automation", {}).get("verdict") == "automate"]
+    return sorted(chosen, key=lambda process: process["scores"]["priority_rank"])
+
+
+def exec_rollup(facts: Facts, processes: list[Row]) -> Row:
+    totals, headcount = facts.row("totals"), facts.settings.headcount
+    confirmed = [process for process in processes if process["tier"] == "process"]
+    return {
+        "total_repetitive_hours_per_week": span(totals, "weekly_hours")
+        | {"evidence": [process["frequency"]["evidence"][0] for process in confirmed[:5]]},
+        "automatable_pct": span(totals, "automatable_pct"),
+        "capacity_unlocked_pct": span(totals, "capacity_pct"),
+        "hours_saved_per_year": span(totals, "hours")
+        | {
+            "error_sources": [
+                f"{process['name']}: {process['savings']['dominant_uncertainty']}"
+                for process in counted_processes(processes)
+            ]
+        },
+        "dollars_saved_per_year_net": span(totals, "net"),
+        "fte_capacity_unlocked_this_person": span(totals, "fte"),
+        "build_cost": totals["build_cost"],
+        "team_extrapolation": {
+            "headcount_supplied": headcount is not None,
+            "value": totals["extrapolated_net"],
+            "multiplier": f"× {counted(headcount, 'person', 'people')}" if headcount else "",
+        },
+        "overall_confidence": {"grade": totals["confidence"], "why": _confidence_reason(facts, confirmed)},
+        "headline": _headline(facts),
+        "shown_caveat": _caveat(facts),
+    }
+
+
+def bottom_line(facts: Facts, processes: list[Row]) -> Row:
+    totals = facts.row("totals")
+    chosen = counted_processes(processes)
+    by_tool = defaultdict(list)
+    for process in chosen:
+        by_tool[process["automation"]["tool"]].append(process)
+    how = "Nothing here is worth building on this evidence."
+    if chosen:
+        tools = listed(f"{len(group)} with {tool}" for tool, group in by_tool.items())
+        build = facts.money(totals["build_cost"])
+        how = f"Start with “{chosen[0]['name']}”. Build {tools}, for about {build} once."
+    return {
+        "automatable_task_count": totals["automate_count"],
+        "hours_saved_per_year": span(totals, "hours"),
+        "dollars_saved_per_year_net": span(totals, "net"),
+        "capacity_unlocked_pct_per_person": totals["capacity_pct"],
+        "capacity_unlocked_pct_per_role": totals["capacity_pct"],
+        "how": how,
+    }
+
+
+def narrative_summary(facts: Facts, processes: list[Row]) -> str:
+    """Under 100 words, which is why a long name is cut."""
+    totals, coverage = facts.row("totals"), facts.row("coverage")
+    if coverage["is_too_thin"]:
+        return _TOO_THIN
+    seen = f"We looked at {_observed(facts)}"
+    if not totals["automate_count"]:
+        return f"{seen}. {_headline(facts)} {_caveat(facts)}"
+    first = counted_processes(processes)[0]
+    name = " ".join(first["name"].split()[:10])
+    return (
+        f"{seen}. We found {counted(totals['process_count'], 'repeated process', 'repeated processes')}, taking about "
+        f"{number(totals['weekly_hours'])} hours a week. Automating {totals['automate_count']} would free "
+        f"{number(totals['hours'])} hours a year ({number(totals['hours_low'])} to {number(totals['hours_high'])}), "
+        f"worth {facts.money(totals['net'])} after running costs{_placeholder(facts)}. Start with “{name}”: it takes "
+        f"{number(first['annual_hours']['base'])} hours a year, of which about "
+        f"{number(first['reconciliation']['automatable_pct'])}% could go. These are estimates from one person, with "
+        f"{totals['confidence'].lower()} confidence."
+    )
+
+
+def _observed(facts: Facts) -> str:
+    coverage = facts.row("coverage")
+    hours, days = counted(coverage["active_hours"], "hour"), counted(coverage["active_days"], "day")
+    return f"{hours} of one person's screen activity over {days}"
+
+
+def _placeholder(facts: Facts) -> str:
+    return " at a placeholder rate" if facts.row("cost_basis")["rate_source"] == "placeholder" else ""
+
+
+def _headline(facts: Facts) -> str:
+    totals, coverage = facts.row("totals"), facts.row("coverage")
+    if coverage["is_too_thin"]:
+        return _TOO_THIN
+    found = counted(totals["process_count"], "repeated process", "repeated processes")
+    if not totals["process_count"]:
+        return "Nothing to automate: no work repeats steadily enough, on this evidence, to count as a process."
+    if not totals["automate_count"]:
+        return f"Nothing to automate: we found {found}, but none looked at in detail has that verdict."
+    sample = f"From a sample in which repeated processes fill {number(totals['observed_pct'])}% of the time: "
+    return sentence(
+        f"{sample if coverage['is_sample'] else ''}automating {totals['automate_count']} of {found} would free about "
+        f"{number(totals['hours'])} hours a year ({number(totals['hours_low'])} to {number(totals['hours_high'])}), "
+        f"{number(totals['capacity_pct'])}% of this person's capacity, worth {facts.money(totals['net'])} net "
+        f"({facts.money(totals['net_low'])} to {facts.money(totals['net_high'])}){_placeholder(facts)}"
+    )
+
+
+def _caveat(facts: Facts) -> str:
+    coverage = facts.row("coverage")
+    hours, pct = number(coverage["active_hours"]), number(coverage["coverage_pct"])
+    source = f"a captured sample of {hours} h" if coverage["is_sample"] else f"{hours} h captured"
+    return f"Estimated for a single observed user (n=1) from {source} (about {pct}% of work time)."
+
+
+def _confidence_reason(facts: Facts, confirmed: list[Row]) -> str:
+    coverage = facts.row("coverage")
+    if coverage["is_sample"]:
+        return f"The capture holds {number(coverage['coverage_pct'])}% of working time; under 40% it is only a sample."
+    if coverage["sampled_day_count"]:
+        return "Some days came back sampled, so the counts are incomplete."
+    if not confirmed:
+        return "There is no confirmed process to grade."
+    grades = [process["confidence"]["grade"] for process in confirmed]
+    counts = listed(f"{grades.count(grade)} {grade}" for grade in ("High", "Medium", "Low") if grade in grades)
+    return f"It is the middle grade of the confirmed processes: {counts}."

@@ -1,0 +1,205 @@
+"""Build a stage's table for the people whose inputs changed, and run its gate."""
+
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import pandas as pd
+import pandera.pandas as pa
+import pyarrow
+from duckdb import DuckDBPyConnection
+
+from procmine_dagster.errors import GateError, InputError
+from procmine_dagster.pipeline import queries, warehouse
+from procmine_dagster.pipeline.freshness import Freshness, given
+from procmine_dagster.pipeline.plan import Plan
+from procmine_dagster.pipeline.stage import Graph, Rows, Stage, Step, Task
+
+# People are built in batches, each in one transaction: memory stays flat and a killed run keeps what it finished.
+BATCH_SIZE = 10
+_STORED = "warehouse.main"
+_AMONG = "person in (select unnest(getvariable('people')))"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A gate's result. It holds rule names and counts, never the failing values, since it goes into run history."""
+
+    is_passed: bool
+    rows_checked: int
+    reason: str
+
+
+def build(connection: DuckDBPyConnection, graph: Graph, stage: Stage, plan: Plan) -> int:
+    """Bring one table up to date, and return for how many people it was rebuilt."""
+    freshness = Freshness(connection, graph)
+    freshness.require_sound(graph.ancestors(stage), plan)
+    wanted = freshness.wanted(stage, plan)
+    stale = freshness.stale_people(stage, plan)
+    if stage.is_volatile and stage.is_volatile(plan):
+        stale = list(dict.fromkeys([*wanted, *stale]))
+    people = [person for person in stale if person in wanted]
+    if gone := [person for person in stale if person not in wanted]:
+        with _transaction(connection):
+            _forget(connection, stage, gone)
+    inputs = given(stage, plan) if people else {}
+    for start in range(0, len(people), BATCH_SIZE):
+        batch = people[start : start + BATCH_SIZE]
+        with _transaction(connection):
+            if start == 0 and len(people) == len(wanted):  # also lets a new release change the columns
+                _drop(connection, stage)
+            _forget(connection, stage, batch)
+            with _scoped(connection, graph, stage):
+                if stage.step:
+                    tasks = _tasks(connection, stage, stage.step, plan, {person: inputs[person] for person in batch})
+                    _store(connection, stage.step, batch, _run(stage.step, tasks, plan))
+                _insert(connection, stage.name)
+            records = [(stage.name, person, *wanted[person], uuid.uuid4().hex) for person in batch]
+            connection.executemany("insert into builds values (?, ?, ?, ?, ?)", records)
+    return len(people)
+
+
+def check(connection: DuckDBPyConnection, stage: Stage) -> Verdict:
+    """Run the gate and store its verdict, which is what holds it across runs."""
+    if not warehouse.has_table(connection, stage.name):
+        raise GateError(f"{stage.name} has not been built for this client. Materialize it first.")
+    audit = f"gates/{stage.name}"
+    rows = connection.execute(queries.query(audit) if queries.has_query(audit) else f"from {stage.name}").df()
+    reason = ""
+    try:
+        stage.gate.validate(rows, lazy=True)
+    except pa.errors.SchemaErrors as errors:
+        reason = " ".join(dict.fromkeys(map(_broken_rule, errors.schema_errors)))
+    with _transaction(connection):
+        connection.execute("delete from verdicts where asset = ?", [stage.name])
+        connection.execute("insert into verdicts values (?, ?, ?)", [stage.name, not reason, reason])
+        if reason:  # so that the next run rebuilds the table instead of trusting it
+            connection.execute("delete from builds where asset = ?", [stage.name])
+    return Verdict(not reason, len(rows), reason)
+
+
+def run(connection: DuckDBPyConnection, graph: Graph, plan: Plan, names: Sequence[str] | None = None) -> None:
+    """Build, check and publish stages without Dagster."""
+    for stage in graph.stages.values():
+        if (names is not None and stage.name not in names) or (stage.is_after_review and plan.is_waiting_for_review):
+            continue
+        build(connection, graph, stage, plan)
+        verdict = check(connection, stage)
+        if not verdict.is_passed:
+            raise GateError(f"The gate of {stage.name} failed. {verdict.reason}")
+        if stage.publish:
+            stage.publish(connection, plan)
+
+
+def forget_builds(connection: DuckDBPyConnection) -> None:
+    """Make the next run rebuild every table."""
+    connection.execute("update builds set inputs = ''")
+
+
+def _broken_rule(error: pa.errors.SchemaError) -> str:
+    if isinstance(error.check, pa.Check) and error.check.description:
+        return error.check.description
+    rule = error.check.name if isinstance(error.check, pa.Check) else error.check
+    return f"Column {getattr(error.schema, 'name', None) or 'set'} breaks the rule {rule}."
+
+
+@contextmanager
+def _transaction(connection: DuckDBPyConnection) -> Iterator[None]:
+    connection.execute("begin")
+    try:
+        yield
+    except BaseException:
+        connection.execute("rollback")
+        raise
+    connection.execute("commit")
+
+
+def _drop(connection: DuckDBPyConnection, stage: Stage) -> None:
+    for table in stage.tables:
+        connection.execute(f"drop table if exists {table}")
+    connection.execute("delete from builds where asset = ?", [stage.name])
+
+
+def _forget(connection: DuckDBPyConnection, stage: Stage, people: list[str]) -> None:
+    connection.execute("set variable people = ?", [people])
+    if stage.per_person and warehouse.has_table(connection, stage.name):
+        for table in stage.tables:
+            connection.execute(f"delete from {table} where {_AMONG}")
+    connection.execute(f"delete from builds where asset = ? and {_AMONG}", [stage.name])
+    connection.execute("delete from verdicts where asset = ?", [stage.name])
+
+
+@contextmanager
+def _scoped(connection: DuckDBPyConnection, graph: Graph, stage: Stage) -> Iterator[None]:
+    """Hide other people behind temporary views, so that a query file needs no filter of its own."""
+    for table, columns in (stage.step.keeps if stage.step else {}).items():
+        connection.execute(f"create table if not exists {table} (person varchar, {columns})")
+    tables = [table for table in sorted(stage.reads) if table in graph.owners and table != stage.name]
+    views = [table for table in tables if stage.per_person and graph.owners[table].per_person]
+    for table in views:
+        connection.execute(f"create temp view {table} as from {_STORED}.{table} where {_AMONG}")
+    yield
+    for table in views:
+        connection.execute(f"drop view temp.{table}")
+    for table in stage.step.feeds if stage.step else ():
+        connection.execute(f"drop table temp.{table}")
+
+
+def _tasks(
+    connection: DuckDBPyConnection, stage: Stage, step: Step, plan: Plan, inputs: Mapping[str, object]
+) -> list[Task]:
+    tables: dict[str, dict[str, pd.DataFrame]] = {person: {} for person in inputs}
+    for table, columns in step.reads.items():
+        wanted = "*" if columns == "*" else f"person, {columns}"
+        frame = connection.sql(f"select {wanted} from {table}").to_arrow_table().to_pandas()
+        for person in inputs:
+            own = frame[frame["person"] == person].drop(columns="person") if stage.per_person else frame
+            tables[person][table] = own.reset_index(drop=True)
+    return [Task(plan.client, person, value, tables[person]) for person, value in inputs.items()]
+
+
+def _run(step: Step, tasks: list[Task], plan: Plan) -> list[Mapping[str, Rows]]:
+    roles = {person.key: person.role for person in plan.people} if tasks[0].person else {}
+    calls = [(step, task, roles[task.person] if len(roles) > 1 else "") for task in tasks]
+    if not (step.is_heavy and len(tasks) > 2):
+        return [_call(*call) for call in calls]
+    import joblib
+
+    workers = min(joblib.cpu_count(), 4)
+    with joblib.parallel_config("loky", idle_worker_timeout=30):
+        return joblib.Parallel(workers, max_nbytes=None, batch_size=1)(joblib.delayed(_call)(*call) for call in calls)
+
+
+def _call(step: Step, task: Task, role: str) -> Mapping[str, Rows]:
+    try:
+        return step.run(task)
+    except InputError as error:
+        raise InputError(f"{role}: {error}" if role else str(error)) from None
+
+
+def _store(connection: DuckDBPyConnection, step: Step, people: list[str], results: list[Mapping[str, Rows]]) -> None:
+    for table, columns in step.feeds.items():
+        connection.execute(f"create temp table {table} (person varchar, {columns})")
+    for table in (*step.keeps, *step.feeds):
+        target = f"{_STORED if table in step.keeps else 'temp'}.{table}"
+        parts = [
+            _as_arrow(result[table], person)
+            for person, result in zip(people, results, strict=True)
+            if len(result[table])
+        ]
+        if parts:
+            connection.register("incoming", pyarrow.concat_tables(parts, promote_options="permissive"))
+            connection.execute(f"insert into {target} by name from incoming")
+            connection.unregister("incoming")
+
+
+def _as_arrow(rows: Rows, person: str) -> pyarrow.Table:
+    is_list = isinstance(rows, list)
+    table = pyarrow.Table.from_pylist(rows) if is_list else pyarrow.Table.from_pandas(rows, preserve_index=False)
+    return table.append_column("person", pyarrow.repeat(person, len(table)))
+
+
+def _insert(connection: DuckDBPyConnection, name: str) -> None:
+    exists = warehouse.has_table(connection, name)
+    connection.execute(f"{f'insert into {name}' if exists else f'create table {name} as'}\n{queries.query(name)}")

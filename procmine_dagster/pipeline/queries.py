@@ -1,0 +1,32 @@
+"""The files in sql/, and what can be read off them: descriptions, inputs and column lineage."""
+
+import re
+from functools import cache
+from itertools import takewhile
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel carries the folder inside the package; a checkout has it beside the package.
+SQL_FOLDER = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent / "sql"
+
+
+@cache
+def query(name: str) -> str:
+    return (SQL_FOLDER / f"{name}.sql").read_text(encoding="utf-8")
+
+
+def has_query(name: str) -> bool:
+    return (SQL_FOLDER / f"{name}.sql").is_file()
+
+
+def description(name: str) -> str:
+    """The comment at the top of the file, which says what one row means."""
+    lines = takewhile(lambda line: line.startswith("--"), query(name).splitlines())
+    return " ".join(line.removeprefix("--").strip() for line in lines)
+
+
+@cache
+def tables_read(name: str) -> frozenset[str]:
+    """The names after `from` or `join`, less the query's own CTEs. A test holds this quick reading to a real parser's."""
+    code = re.sub(r"--.*", "", query(name))
+    return frozenset(re.findall(r"\b(?:from|join)\s+([a-z_]\w*)", code)) - set(re.findall(r"(\w+) as \(", code))

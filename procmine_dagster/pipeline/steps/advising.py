@@ -1,0 +1,123 @@
+"""Word each listed process, judge its steps and propose a route."""
+
+from typing import Any
+
+from procmine_dagster.advice import describe, propose
+from procmine_dagster.advice.model import ConnectorCheck, Evidence, Profile, Proposal
+from procmine_dagster.pipeline.plan import Person, Plan
+from procmine_dagster.pipeline.stage import Rows, Step, Task
+from procmine_dagster.pipeline.steps.cleaning import working_names
+from procmine_dagster.pipeline.steps.discovering import DAY_NUMBER
+from procmine_dagster.privacy import Screen
+from procmine_dagster.settings import Settings
+
+_PROPOSAL_NUMBERS = (
+    "removal_low",
+    "removal_base",
+    "removal_high",
+    "build_hours",
+    "upkeep_hours_per_year",
+    "tool_monthly",
+)
+
+
+def given(plan: Plan, person: Person) -> tuple[Settings, tuple[ConnectorCheck, ...]]:
+    return person.settings, plan.connector_checks
+
+
+def uses_language_model(plan: Plan) -> bool:
+    """Then an answer that failed last time is worth asking for again."""
+    return any(person.settings.language_model for person in plan.people)
+
+
+def person_screen(task: Task, settings: Settings) -> Screen:
+    """The privacy screen that knows the names learnt from this person's capture."""
+    return Screen(settings.privacy, task.tables["personal_terms"]["term"].tolist(), working_names(settings))
+
+
+def _evidence(task: Task) -> list[Evidence]:
+    tables = task.tables
+    rows = tables["process_rows"].merge(tables["clean_activities"]).merge(tables["row_labels"]).sort_values("row_no")
+    steps = tables["step_times"].sort_values("step_no")
+    return [
+        Evidence(
+            process_id=process["process_id"],
+            cadence=process["cadence"],
+            runs=process["clean_count"] + process["possible_count"],
+            median_minutes=process["per_run_min"],
+            rows=rows[rows["process_id"] == process["process_id"]].reset_index(drop=True),
+            steps=steps[steps["process_id"] == process["process_id"]].reset_index(drop=True),
+        )
+        for process in sorted(task.records("workload"), key=lambda row: (-row["duration_ms"], row["process_id"]))
+    ]
+
+
+def _apply_decisions(task: Task, profiles: list[Profile]) -> None:
+    names = {row["process_id"]: row["name"] for row in task.records("process_decisions")}
+    decided = {(row["process_id"], row["step_no"]): row["decided_automatable"] for row in task.records("step_times")}
+    for profile in profiles:
+        profile.name = names[profile.process_id] or profile.name
+        for step in profile.steps:
+            if (is_automatable := decided[profile.process_id, step.step_no]) is not None:
+                step.is_automatable, step.reason = is_automatable, "The operator decided this."
+
+
+def _profile_row(profile: Profile) -> dict[str, Any]:
+    columns = {"process_id", "name", "what_it_is", "category", "work_nature", "difficulty"}
+    extra = {"is_boilerplate": bool(profile.boilerplate_evidence), "profile": profile.model_dump_json()}
+    return profile.model_dump(include=columns) | extra
+
+
+def _proposal_row(proposal: Proposal) -> dict[str, Any]:
+    return proposal.model_dump(include={"process_id", "route", "tool", "future_state", *_PROPOSAL_NUMBERS}) | {
+        "is_needed": not proposal.not_needed_reason,
+        "has_mechanism": bool(proposal.mechanism and proposal.removes_steps),
+        "proposal": proposal.model_dump_json(),
+    }
+
+
+def _advise(task: Task) -> dict[str, Rows]:
+    settings, checks = task.given
+    evidence = _evidence(task)
+    screen = person_screen(task, settings) if settings.language_model else None
+    profiles = describe(evidence, settings, task.client.warehouse_folder / "answers", screen)
+    _apply_decisions(task, profiles)
+    proposals = propose(list(zip(evidence, profiles, strict=True)), settings, checks)
+    removed = {proposal.process_id: proposal.removes_steps for proposal in proposals}
+    return {
+        "profiles": [_profile_row(profile) for profile in profiles],
+        "step_profiles": [
+            {"process_id": profile.process_id, "is_removed": step.step_no in removed[profile.process_id]}
+            | step.model_dump(include={"step_no", "action", "input", "output", "pain", "is_automatable", "reason"})
+            for profile in profiles
+            for step in profile.steps
+        ],
+        "proposals": [_proposal_row(proposal) for proposal in proposals],
+        "connector_checks": [{"write": check.write, "record": check.model_dump_json()} for check in checks],
+    }
+
+
+STEP = Step(
+    _advise,
+    reads={
+        "process_rows": "process_id, row_no, case_id, is_clean, step_no",
+        "clean_activities": f"""row_no, started_ms, {DAY_NUMBER}, duration_ms / 1000 as seconds, app, function_group,
+            title, url, summary""",
+        "row_labels": "row_no, screen, hint",
+        "workload": "process_id, cadence, clean_count, possible_count, per_run_min, duration_ms",
+        "step_times": """process_id, step_no, app, function_group, screen, is_on_path, time_min, runs_seen, visits,
+            revisits, decided_automatable""",
+        "process_decisions": "process_id, name",
+        "personal_terms": "term",
+    },
+    keeps={
+        "profiles": """process_id varchar, name varchar, what_it_is varchar, category varchar, work_nature varchar,
+            difficulty varchar, is_boilerplate boolean, profile varchar""",
+        "step_profiles": """process_id varchar, step_no bigint, action varchar, input varchar, output varchar,
+            pain varchar, is_automatable boolean, is_removed boolean, reason varchar""",
+        "proposals": f"""process_id varchar, route varchar, tool varchar, future_state varchar, is_needed boolean,
+            has_mechanism boolean, {", ".join(f"{name} double" for name in _PROPOSAL_NUMBERS)}, proposal varchar""",
+        "connector_checks": "write boolean, record varchar",
+    },
+    is_heavy=True,
+)

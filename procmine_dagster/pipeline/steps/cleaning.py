@@ -1,0 +1,76 @@
+"""Replace personal details with pseudonyms, name the logical apps and mark the noise."""
+
+import csv
+import io
+from pathlib import Path
+
+from procmine_dagster import markup
+from procmine_dagster.cleaning import resolve_apps
+from procmine_dagster.home import Client, write_files
+from procmine_dagster.mining.hints import id_tokens
+from procmine_dagster.pipeline.plan import Person, Plan
+from procmine_dagster.pipeline.stage import Rows, Step, Task
+from procmine_dagster.privacy import pseudonymise
+from procmine_dagster.settings import AppSettings, PrivacySettings, Settings
+
+_TEXT = ["app", "title", "url", "summary", "screen_ids"]
+
+
+def working_names(settings: Settings) -> tuple[str, ...]:
+    """Names that the operator gave for the company and its tools, which are never a person's."""
+    tools = (*settings.tools, *settings.internal_apps, *settings.automation_tools, *settings.apps.names.values())
+    return tuple(name for name in (settings.company, *tools) if name)
+
+
+def review_file(client: Client, person: str) -> Path:
+    """Where text that may or may not be personal waits for an operator. It is as private as the warehouse."""
+    return client.warehouse_folder / "privacy-review" / f"{person}.csv"
+
+
+def given(plan: Plan, person: Person) -> tuple[AppSettings, PrivacySettings, tuple[str, ...]]:
+    plan.client.pseudonym_key()  # made here, before parallel steps could each make their own
+    return person.settings.apps, person.settings.privacy, working_names(person.settings)
+
+
+def _clean(task: Task) -> dict[str, Rows]:
+    apps, privacy, keep = task.given
+    rows = task.tables["raw_activities"]
+    rows = rows[rows["set_aside_reason"] == ""].sort_values("row_no", ignore_index=True)
+    rows["screen_ids"] = rows["screen_text"].map(id_tokens).astype("str")
+    scrubbed = pseudonymise(rows[["row_no", *_TEXT]], _TEXT, task.client.pseudonym_key(), privacy, keep)
+    resolved = resolve_apps(scrubbed.rows, apps)
+    rows = scrubbed.rows.assign(**{column: resolved[column] for column in resolved.columns})
+    is_noise = rows["noise_reason"] != ""
+    _write_review(review_file(task.client, task.person), scrubbed.doubtful)
+    return {
+        "cleaned_rows": rows.loc[~is_noise, ["row_no", *_TEXT, "function_group", "discard_reason"]],
+        "noise_rows": rows.loc[is_noise, ["row_no", "app", "noise_reason"]],
+        "personal_terms": [{"term": term} for term in scrubbed.terms],
+        "privacy_counts": [{"kind": kind, "count": count} for kind, count in sorted(scrubbed.counts.items()) if count],
+    }
+
+
+def _write_review(path: Path, doubtful: list[tuple[str, str, int]]) -> None:
+    if not doubtful:
+        path.unlink(missing_ok=True)
+        return
+    text = io.StringIO()
+    rows = [(markup.spreadsheet_cell(value), reason, count) for value, reason, count in doubtful]
+    csv.writer(text).writerows([("text", "reason", "rows"), *rows])
+    write_files({path: text.getvalue()})
+
+
+STEP = Step(
+    _clean,
+    reads={"raw_activities": "row_no, set_aside_reason, app, title, url, summary, screen_text"},
+    feeds={
+        "cleaned_rows": """row_no bigint, app varchar, title varchar, url varchar, summary varchar, screen_ids varchar,
+            function_group varchar, discard_reason varchar"""
+    },
+    keeps={
+        "noise_rows": "row_no bigint, app varchar, noise_reason varchar",
+        "personal_terms": "term varchar",
+        "privacy_counts": "kind varchar, count bigint",
+    },
+    is_heavy=True,
+)

@@ -1,0 +1,32 @@
+"""The model of decisions.toml: what an operator decided at the checkpoint."""
+
+from datetime import date
+from typing import Literal
+
+from pydantic import Field
+
+from procmine_dagster.settings.section import Section
+
+
+class Decision(Section):
+    """Changes to one process. A step is named by `App: screen`, by its app alone, or by its number."""
+
+    process: str
+    role: str | None = None  # limits the decision to one person of a team
+    select: bool | None = None
+    drop: bool = False
+    merge_into: str | None = None
+    name: str | None = Field(None, min_length=1, max_length=120)
+    without_steps: tuple[str | int, ...] = ()
+    runs_per_year: int | None = Field(None, ge=0, le=1_000_000)
+    automatable: dict[str, bool] = {}
+    verdict: Literal["kill", "leave_as_is", "redesign", "automate"] | None = None
+    live_since: date | None = None  # when its automation went live
+    reason: str | None = Field(None, max_length=300)
+
+
+class Decisions(Section):
+    """The file as a whole. An empty one approves the triage table as it stands."""
+
+    format_version: int = Field(1, ge=1)
+    decision: tuple[Decision, ...] = ()

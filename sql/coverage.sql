@@ -1,0 +1,136 @@
+-- One row is how much of a person's work was captured. Gaps between rows are never credited.
+-- A working day has an hour of activity, or a quarter of the person's usual day if that is less.
+-- Deep work is ten minutes or more in one app with no pause over five. Under 40% coverage, the capture is a sample.
+with days as (
+    select
+        person,
+        day,
+        sum(duration_ms) / 60000 as minutes
+    from clean_activities
+    group by person, day
+),
+
+rated_days as (
+    select
+        *,
+        minutes >= least(
+            60, sum(minutes * minutes) over whole / greatest(sum(minutes) over whole, 1) / 4, max(minutes) over whole
+        ) as is_working_day
+    from days
+    window whole as (partition by person)
+),
+
+day_totals as (
+    select
+        person,
+        min(day) as first_day,
+        max(day) as last_day,
+        count(*) as active_days,
+        count(*) filter (is_working_day) as working_days
+    from rated_days
+    group by person
+),
+
+weeks as (
+    select
+        person,
+        count(*) as working_days
+    from rated_days
+    where is_working_day
+    group by person, date_trunc('week', day)
+),
+
+usual_weeks as (
+    select
+        person,
+        quantile_disc(working_days, 0.75) as days_per_week
+    from weeks
+    group by person
+),
+
+block_starts as (
+    select
+        person,
+        row_no,
+        duration_ms,
+        duration_basis,
+        app is distinct from lag(app) over stream or started_ms - lag(ended_ms) over stream > 300000 as is_start
+    from clean_activities
+    window stream as (partition by person order by row_no)
+),
+
+numbered as (
+    select
+        *,
+        count(*) filter (is_start) over (partition by person order by row_no) as block_no
+    from block_starts
+),
+
+blocks as (
+    select
+        person,
+        count(*) as row_count,
+        sum(duration_ms) as duration_ms,
+        bool_or(duration_basis <> 'seen') as is_reasoned
+    from numbered
+    group by person, block_no
+),
+
+activity as (
+    select
+        person,
+        sum(row_count)::bigint as activity_count,
+        sum(duration_ms)::bigint as active_ms,
+        percent(sum(duration_ms) filter (duration_ms >= 600000), sum(duration_ms)) as deep_work_pct,
+        bool_or(is_reasoned) as is_reasoned
+    from blocks
+    group by person
+),
+
+measured as (
+    select
+        c.person,
+        d.first_day,
+        d.last_day,
+        c.hours_per_day,
+        coalesce(a.activity_count, 0) as activity_count,
+        coalesce(d.active_days, 0) as active_days,
+        coalesce(d.working_days, 0) as working_days,
+        coalesce(w.days_per_week, 0) as days_per_week,
+        coalesce(a.active_ms, 0) as active_ms,
+        round(coalesce(a.active_ms, 0) / 3600000, if(a.active_ms < 3600000, 2, 1)) as active_hours,
+        coalesce(a.deep_work_pct, 0) as deep_work_pct,
+        if(a.is_reasoned, 'reasoned', 'seen') as duration_basis,
+        (
+            select count(*) from sampled_days as s
+            where s.person = c.person and s.day >= d.first_day
+        ) as sampled_day_count,
+        (
+            select min(r.day_cut_utc_hour) from raw_activities as r
+            where r.person = c.person
+        ) as day_cut_utc_hour
+    from cost_basis as c
+    left join activity as a on c.person = a.person
+    left join day_totals as d on c.person = d.person
+    left join usual_weeks as w on c.person = w.person
+)
+
+select
+    person,
+    first_day,
+    last_day,
+    activity_count,
+    active_days,
+    working_days,
+    days_per_week,
+    sampled_day_count,
+    day_cut_utc_hour,
+    active_ms,
+    active_hours,
+    duration_basis,
+    deep_work_pct,
+    hours_per_day,
+    percent(active_hours, hours_per_day * working_days) as coverage_pct,
+    percent(active_hours, hours_per_day * working_days) < 40 as is_sample,
+    activity_count < 5 as is_too_thin
+from measured

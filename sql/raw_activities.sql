@@ -1,0 +1,93 @@
+-- One row is a captured row, with its file and original id. An unusable row stays, with the reason it is set aside.
+-- The window ends at the last row. A row with no end lasts until the next one starts, for five minutes at most.
+with windowed as (
+    select
+        r.* exclude (set_aside_reason),
+        o.timezone,
+        case
+            when r.set_aside_reason <> '' then r.set_aside_reason
+            when
+                r.started_ms < max(r.started_ms) filter (r.set_aside_reason = '') over (partition by r.person)
+                - o.window_days * 86400000
+                then 'before the window'
+            else ''
+        end as set_aside_reason
+    from read_rows as r
+    inner join read_options as o on r.person = o.person
+),
+
+kept as (
+    select
+        person,
+        row_no,
+        started_ms,
+        ended_ms,
+        lead(started_ms) over (partition by person order by row_no) - started_ms as gap_ms
+    from windowed
+    where set_aside_reason = ''
+),
+
+ends as (
+    select
+        person,
+        row_no,
+        started_ms // 3600000 % 24 as utc_hour,
+        coalesce(
+            ended_ms,
+            started_ms + least(coalesce(gap_ms, quantile_disc(gap_ms, 0.5) over (partition by person), 0), 300000)
+        ) as ended_ms
+    from kept
+),
+
+busy_hours as (
+    select
+        person,
+        utc_hour,
+        count(*) as row_count
+    from ends
+    group by person, utc_hour
+),
+
+-- With no zone, a day starts at the hour with fewest rows; among equals, the one furthest from the work.
+quietest_hours as (
+    select
+        b.person,
+        h.cut_hour
+    from busy_hours as b
+    cross join range(24) as h (cut_hour)
+    group by b.person, h.cut_hour
+    qualify
+        row_number() over (
+            partition by b.person
+            order by
+                sum(if(b.utc_hour = h.cut_hour, b.row_count, 0)),
+                sum(b.row_count * abs(12 - abs(b.utc_hour - h.cut_hour))),
+                h.cut_hour
+        ) = 1
+)
+
+select
+    w.person,
+    w.row_no,
+    w.activity_id,
+    w.source_file,
+    w.source_row,
+    w.started_ms,
+    coalesce(e.ended_ms, w.ended_ms) as ended_ms,
+    case
+        when w.set_aside_reason <> '' then null
+        when w.timezone is not null then timezone(w.timezone, to_timestamp(w.started_ms // 1000))::date
+        else epoch_ms(w.started_ms + if(q.cut_hour <= 10, -q.cut_hour, 24 - q.cut_hour) * 3600000)::date
+    end as day,
+    if(w.timezone is null, q.cut_hour, null) as day_cut_utc_hour,
+    if(w.ended_ms is null, 'reasoned', w.duration_basis) as duration_basis,
+    w.app,
+    w.title,
+    w.url,
+    w.summary,
+    w.screen_text,
+    w.set_aside_reason
+from windowed as w
+left join ends as e on w.person = e.person and w.row_no = e.row_no
+left join quietest_hours as q on w.person = q.person
+order by w.person, w.row_no
