@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from procmine_dagster.mining.proposals import surprise
 from procmine_dagster.mining.routine import Run
-from procmine_dagster.mining.stream import Visit
+from procmine_dagster.mining.stream import Visit, agree
 
 SURPRISE = 7.0
 
@@ -21,23 +21,36 @@ def _adopt(visits: list[Visit], runs: list[Run], taken: set[int], free: Counter[
     # A slot is a screen together with where it was met: right after one of the routine's screens, or before the run.
     slots: dict[tuple[int, int], dict[int, int]] = defaultdict(dict)
     for number, run in enumerate(runs):
-        near = [(run[0] - 1, -1)] if visits[run[0]].pause <= gap_seconds else []
-        for place in run:
-            if place + 1 < len(visits) and visits[place + 1].pause <= gap_seconds:
-                near.append((place + 1, visits[place].screen))
+        near = [(place, -1) for place in _beside(visits, run[0], -1, taken, gap_seconds)]
+        near += [(other, visits[place].screen) for place in run for other in _beside(visits, place, 1, taken, gap_seconds)]
         for place, after in near:
-            visit = visits[place]
-            if place not in taken and visit.screen not in known and visit.discard_reason != "client_list":
-                slots[visit.screen, after].setdefault(number, place)
+            if visits[place].screen not in known and visits[place].discard_reason != "client_list":
+                slots[visits[place].screen, after].setdefault(number, place)
 
     runs = [list(run) for run in runs]
     added: set[int] = set()
     for (screen, _), found in sorted(slots.items(), key=lambda item: -len(item[1])):
         found = {number: place for number, place in found.items() if place not in added}
+        if len(found) < 2:
+            continue
         share, exclusive = len(found) / len(runs), len(found) / free[screen]
-        is_regular = share >= 0.4 or (share >= 0.1 and exclusive >= 0.5)
-        if len(found) >= 3 and is_regular and surprise(len(found), len(runs), free[screen] / free.total()) >= SURPRISE:
+        tied = sum(any(agree(visits[place], visits[other]) for other in runs[at][:12]) for at, place in found.items())
+        is_regular = share >= 0.4 or (share >= 0.08 and (exclusive >= 0.5 or tied >= len(found) / 2))
+        if is_regular and surprise(len(found), len(runs), free[screen] / free.total()) >= SURPRISE:
             for number, place in found.items():
                 runs[number] = sorted([*runs[number], place])
                 added.add(place)
     return runs
+
+
+def _beside(visits: list[Visit], place: int, side: int, taken: set[int], gap_seconds: float) -> list[int]:
+    """The free places on one side, up to the first that is not a peek."""
+    found: list[int] = []
+    for other in range(place + side, place + 4 * side, side):
+        if not 0 <= other < len(visits) or other in taken or visits[other + (side < 0)].pause > gap_seconds:
+            break
+        if not (found and visits[other].is_anywhere):
+            found.append(other)
+        if not visits[other].is_anywhere:
+            break
+    return found

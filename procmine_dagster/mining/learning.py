@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from statistics import median
 
 from procmine_dagster.mining.adoption import adopt
+from procmine_dagster.mining.fusing import fuse
+from procmine_dagster.mining.guessing import guess_runs
 from procmine_dagster.mining.joining import join
 from procmine_dagster.mining.judging import Verdict, judge
 from procmine_dagster.mining.proposals import propose
 from procmine_dagster.mining.reading import Reader
-from procmine_dagster.mining.routine import START, USUAL, Routine, Run, find_path
-from procmine_dagster.mining.stream import BREAK_SECONDS, Stream, Visit, differ
+from procmine_dagster.mining.routine import Routine, Run, find_path
+from procmine_dagster.mining.stream import Stream, Visit
 
 ROUNDS = 3
 MIN_STEP_SHARE = 0.08  # a screen in fewer of the runs is a stray, not an optional step
@@ -34,8 +36,7 @@ def learn(stream: Stream, gap_seconds: float) -> tuple[list[Found], Reader]:
     guesses = []
     for screens in proposals:
         own = {screen for screen in screens if uses[screen] == min(uses[other] for other in screens)}
-        stretches = _stretches(visits, sorted(place for screen in screens for place in places[screen]), own)
-        guesses.append(_cut_at_wraps(visits, stretches))
+        guesses.append(guess_runs(visits, sorted(place for screen in screens for place in places[screen]), own))
 
     sightings = Counter({screen: len(found) for screen, found in places.items()})
     found = _fit(stream, guesses, sightings, is_final=False)
@@ -46,7 +47,7 @@ def learn(stream: Stream, gap_seconds: float) -> tuple[list[Found], Reader]:
         pieces = reader.read(range(len(visits)), gap_seconds)
         runs = [_keep_runs(visits, one.routine, some) for one, some in zip(found, pieces, strict=True)]
         if round_no < ROUNDS - 1:
-            runs = adopt(visits, runs, gap_seconds)
+            runs = adopt(visits, fuse(stream, runs), gap_seconds)
         found = _fit(stream, runs, sightings, is_final=round_no > 0)
     return found, Reader(visits, [one.routine for one in found], background)
 
@@ -85,76 +86,3 @@ def _keep_runs(visits: list[Visit], routine: Routine, pieces: list[Run]) -> list
         or sum(visits[place].seconds for place in run)
         >= usual * (0.15 if any(clue.is_in_title for clue in visits[run[0]].clues) else 0.3)
     ]
-
-
-def _stretches(visits: list[Visit], places: list[int], own: set[int]) -> list[Run]:
-    """Unbroken stays among a proposal's screens, cut wherever a title names another case."""
-    stretches: list[Run] = []
-    latest: dict[int, Visit] = {}
-    for place in places:
-        visit = visits[place]
-        is_same = False
-        if stretches:
-            last = stretches[-1][-1]
-            is_near = place - last <= 2 and visit.start - visits[last].end < BREAK_SECONDS
-            is_loop = visit.screen == visits[last].screen and len(latest) > 1 and not _opens(visits, stretches, visit)
-            is_same = is_near and (is_loop or not any(differ(visit, other) for other in latest.values()))
-        if not is_same:
-            stretches.append([])
-            latest = {}
-        stretches[-1].append(place)
-        latest[visit.screen] = visit
-    shown = [{visits[place].screen for place in stretch} for stretch in stretches]
-    company = Counter(screen for screens in shown if len(screens) > 1 for screen in screens)
-    alone = Counter(screen for screens in shown if len(screens) == 1 for screen in screens)
-    return [
-        stretch
-        for stretch, screens in zip(stretches, shown, strict=True)
-        if screens & own and (len(screens) > 1 or company[min(screens)] >= alone[min(screens)])
-    ]
-
-
-def _opens(visits: list[Visit], stretches: list[Run], visit: Visit) -> bool:
-    return visits[stretches[-1][0]].screen == visit.screen
-
-
-def _cut_at_wraps(visits: list[Visit], stretches: list[Run]) -> list[Run]:
-    """Cut a batch wherever it has reached the end of the path and goes back to the beginning."""
-    if len(stretches) < 2:
-        stretches = stretches * 2
-    if not stretches:
-        return []
-    routine = Routine(visits, find_path(visits, stretches), stretches)
-    path = routine.path
-    usual = [position for position, share in enumerate(routine.presence) if share >= USUAL]
-    distinct = [position for position in usual if path.index(path[position]) == position]
-    if len(distinct) < 2:
-        return stretches
-    firsts: dict[int, list[float]] = defaultdict(list)
-    for stretch in stretches:
-        for screen, place in {visits[place].screen: place for place in reversed(stretch)}.items():
-            firsts[screen].append(visits[place].seconds)
-    typical = {screen: median(seconds) for screen, seconds in firsts.items()}
-
-    runs: list[Run] = []
-    for stretch in list({stretch[0]: stretch for stretch in stretches}.values()):
-        runs.append([])
-        state = START
-        for place in stretch:
-            visit = visits[place]
-            after = routine.advance(state, visit.screen)
-            if after[0] == state[0] >= distinct[-1] and visit.screen != state[1]:
-                position = path.index(visit.screen)
-                is_far = position <= distinct[1] and position < distinct[-2]
-                is_long = len(distinct) == 2 and visit.seconds >= 0.6 * typical[visit.screen]
-                if (is_far or (is_long and state[1] == path[state[0]])) and not _is_tied(visits, runs[-1], visit):
-                    runs.append([])
-                    after = routine.advance(START, visit.screen)
-            runs[-1].append(place)
-            state = after
-    return runs
-
-
-def _is_tied(visits: list[Visit], run: Run, visit: Visit) -> bool:
-    titles = {clue.values for clue in visit.clues if clue.is_in_title}
-    return any(clue.values in titles for place in run[-8:] for clue in visits[place].clues)

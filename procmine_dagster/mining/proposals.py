@@ -8,7 +8,7 @@ import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from procmine_dagster.mining.stream import BREAK_SECONDS, Visit, agree, differ
+from procmine_dagster.mining.stream import BREAK_SECONDS, Visit, agree, differ, is_near
 
 SAMPLE = 60  # sightings of an anchor that are examined
 AGREEMENT = 0.55  # share of them in which a screen must be there
@@ -84,8 +84,7 @@ def _sightings(visits: list[Visit], places: list[int]) -> list[tuple[int, int]]:
     spans = [(places[0], places[0])]
     for place in places[1:]:
         first, last = spans[-1]
-        is_near = place - last <= 2 and visits[place].start - visits[last].end < BREAK_SECONDS
-        if is_near and (place - last == 1 or not differ(visits[last], visits[place])):
+        if is_near(visits, last, place) and (place - last == 1 or not differ(visits[last], visits[place])):
             spans[-1] = (first, place)
         else:
             spans.append((place, place))
@@ -133,7 +132,7 @@ def _walk(visits: list[Visit], start: int, side: int, sides: dict[int, int]) -> 
             break
         if visit.screen not in sides:
             found.setdefault(visit.screen, visit)
-            foreign += 0.5 if visit.discard_reason else 1
+            foreign += 0.3 if visit.is_anywhere else 1
             if foreign >= REACH:
                 break
         elif sides[visit.screen] == -side and abs(place - start) > 1:

@@ -13,10 +13,11 @@ from dataclasses import dataclass, field
 from procmine_dagster.mining.hints import BLANK, Value, id_kind, is_id, split_title
 
 SAMPLE = 12  # sightings of a title that are examined
+NEIGHBOURS = 30  # sightings whose neighbours are counted
 ECHO_REACH = 4  # windows on either side in which a value may come back
 MIN_SERIES = 4  # IDs that share a prefix before it counts as part of the screen
-ALIKE = 0.5  # cosine between the neighbours of two titles that are used alike
-GROUPS_ALIKE = 0.75  # a screen that has its own frame already needs more to be merged
+ALIKE = 0.78  # cosine between the neighbours of two titles that are used alike
+LOOSELY_ALIKE = 0.45  # enough for a title that is rare, or whose words travel
 MAX_LEADERS = 12
 
 Tokens = tuple[str, ...]
@@ -29,6 +30,7 @@ class Screen:
     app: str
     text: str
     has_free_text: bool  # words vary in its title, and not only numbers
+    is_general: bool  # its app serves any topic, as a word processor does
 
 
 @dataclass
@@ -56,7 +58,7 @@ _Neighbour = tuple[int, int | str]
 
 
 def find_screens(
-    windows: list[tuple[str, str]], sequence: list[int], days: list[int]
+    windows: list[tuple[str, str]], sequence: list[int], days: list[int], general_apps: set[str]
 ) -> tuple[list[Screen], list[int], list[list[Value]]]:
     """The screens, and each (app, title) window's screen and values. `sequence` lists the windows as visited."""
     split = [split_title(title) for _, title in windows]
@@ -72,14 +74,14 @@ def find_screens(
     for place, form in enumerate(visited):
         form.places.append(place)
         form.days.add(days[place])
-    _merge(list(known.values()), visited)
+    _merge(list(known.values()), visited, general_apps)
 
     numbers: dict[int, int] = {}
     screens, values = [], []
     for form, tokens in zip(form_of, split, strict=True):
         if form.group not in numbers:
             numbers[form.group] = len(screens)
-            screens.append(Screen(form.app, _text(form), form.frame is not None))
+            screens.append(Screen(form.app, _text(form), form.frame is not None, form.app in general_apps))
         values.append(_values(form, tokens))
     return screens, [numbers[form.group] for form in form_of], values
 
@@ -91,7 +93,7 @@ def _mask(text: str, kind: str, series: Counter[str]) -> str:
 
 
 def _values(form: _Form, tokens: list[tuple[str, str, str]]) -> list[Value]:
-    values = [(id_kind(text) if is_id(kind) else kind, text) for _, text, kind in tokens if kind]
+    values = [(id_kind(text) if is_id(kind) else kind, text) for _, text, kind in tokens if kind and len(text) > 2]
     if form.frame:
         inside = tokens[len(form.frame[1]) : len(tokens) - len(form.frame[2])]
         if free := "".join(space + text for space, text, kind in inside if not kind).strip(" -|:,").casefold():
@@ -136,19 +138,37 @@ def _frames(forms: list[_Form]) -> list[tuple[Frame, list[_Form]]]:
     return sorted(shared, key=lambda item: -_weight(item[0][1] + item[0][2]) * math.log2(len(item[1])))
 
 
-def _merge(forms: list[_Form], visited: list[_Form]) -> None:
+def _merge(forms: list[_Form], visited: list[_Form], general_apps: set[str]) -> None:
     groups = {form.group: [form] for form in forms}
+
+    def unite(units: list[_Unit]) -> None:
+        merged = [form for unit in units for form in unit]
+        number, tightest = merged[0].group, _shared_frame(merged)
+        for unit in units:
+            del groups[unit[0].group]
+        for form in merged:
+            form.group, form.frame = number, tightest
+        groups[number] = merged
+
     for frame, members in _frames(forms):
         inside = Counter(form.group for form in members)
         units = [groups[group] for group, count in inside.items() if count == len(groups[group])]
-        if len(units) < 2:
-            continue
-        for same in _same_screens(frame, units, visited):
-            merged = [form for unit in same for form in unit]
-            number, tightest = merged[0].group, _shared_frame(merged)
-            for form in merged:
-                form.group, form.frame = number, tightest
-            groups[number] = merged
+        if len(units) > 1:
+            for same in _same_screens(frame, units, visited):
+                unite(same)
+
+    # One step may go by several unrelated titles. Merging some makes the neighbours of others alike, so look twice.
+    for _ in range(2):
+        by_app: dict[str, list[_Unit]] = defaultdict(list)
+        for unit in groups.values():
+            if _count(unit) > 1:
+                by_app[unit[0].app].append(unit)
+        for app, units in by_app.items():
+            for alike in _used_alike(units, visited, {}) if len(units) > 1 else ():
+                _, before, after = _shared_frame([form for unit in alike for form in unit])
+                is_open = any(len(unit) > 1 for unit in alike) or _weight(before + after) >= 1
+                if len(alike) > 1 and (app in general_apps or len(alike) >= 4 or is_open):
+                    unite(alike)
 
 
 def _shared_frame(forms: list[_Form]) -> Frame:
@@ -169,9 +189,10 @@ def _same_screens(frame: Frame, units: list[_Unit], visited: list[_Form]) -> lis
     rare = {unit[0].group for unit in units if len(unit) == 1 and unit[0].is_rare}
     travelling = {unit[0].group for unit in units if len(unit) == 1 and _travels(unit[0], frame, own, visited)}
     varying = rare | travelling
+    fills = {unit[0].group: set(filter(str.isalpha, unit[0].fill(frame))) for unit in units if unit[0].group in varying}
 
     same, loose = [], []
-    for alike in _used_alike(units, visited):
+    for alike in _used_alike(units, visited, fills):
         groups = {unit[0].group for unit in alike}
         if has_text:
             is_proven = len(alike) >= 4 or len(groups & varying) >= len(alike) / 2 or any(len(u) > 1 for u in alike)
@@ -200,17 +221,17 @@ def _count(unit: _Unit) -> int:
     return sum(len(form.places) for form in unit)
 
 
-def _used_alike(units: list[_Unit], visited: list[_Form]) -> list[list[_Unit]]:
+def _used_alike(units: list[_Unit], visited: list[_Form], fills: dict[int, set[str]]) -> list[list[_Unit]]:
     """Group units by what comes before and after them. Each joins the most similar of the first few groups."""
     groups: list[list[_Unit]] = []
     sums: list[Counter[_Neighbour]] = []
     squares: list[float] = []
     for unit in sorted(units, key=_count, reverse=True):
-        context = _neighbours(unit, visited)
+        context = _neighbours(unit, visited, fills.get(unit[0].group, set()))
         overlaps = [sum(share * total[key] for key, share in context.items() if key in total) for total in sums]
         cosines = [overlap / math.sqrt(square) for overlap, square in zip(overlaps, squares, strict=True)]
         best = max(cosines, default=0)
-        if best >= (ALIKE if len(unit) == 1 else GROUPS_ALIKE):
+        if best >= (LOOSELY_ALIKE if unit[0].group in fills else ALIKE):
             at = cosines.index(best)
             groups[at].append(unit)
             sums[at].update(context)
@@ -224,15 +245,17 @@ def _used_alike(units: list[_Unit], visited: list[_Form]) -> list[list[_Unit]]:
     return groups
 
 
-def _neighbours(unit: _Unit, visited: list[_Form]) -> dict[_Neighbour, float]:
-    """The screens just before and just after, as a vector of length one. A rare title stands for its app."""
-    counts: Counter[_Neighbour] = Counter()
+def _neighbours(unit: _Unit, visited: list[_Form], fill: set[str]) -> dict[_Neighbour, float]:
+    """The apps and screens just before and after, as a vector of length one. A screen that may vary is left out."""
+    counts: dict[_Neighbour, float] = defaultdict(float)
     group = unit[0].group
-    for form in unit[:SAMPLE]:
-        for place in form.places[: SAMPLE if len(unit) == 1 else 4]:
-            for side in (-1, 1):
-                if 0 <= place + side < len(visited) and (other := visited[place + side]).group != group:
-                    counts[side, other.app if other.is_rare and not other.frame else other.group] += 1
+    places = [place for form in unit for place in form.places]
+    for place in places[:: math.ceil(len(places) / NEIGHBOURS)]:
+        for side in (-1, 1):
+            if 0 <= place + side < len(visited) and (other := visited[place + side]).group != group:
+                counts[side, other.app] += 0.7
+                if other.frame or not (other.is_rare or (fill and fill.issubset(other.tokens))):
+                    counts[side, other.group] += 1
     length = math.sqrt(sum(count * count for count in counts.values()))
     return {key: count / length for key, count in counts.items()}
 

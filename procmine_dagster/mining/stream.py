@@ -10,11 +10,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from procmine_dagster import knowledge
 from procmine_dagster.mining.hints import Value, id_kind, is_id, text_values
 from procmine_dagster.mining.screens import ECHO_REACH, Screen, find_screens
 
 BREAK_SECONDS = 45 * 60  # after this long away, whatever comes next starts afresh
 CONSTANT_SHARE = 0.6  # a value on more of a screen's visits than this tells no run from another
+ANYWHERE = 0.3  # a screen whose likeliest neighbour explains less of its visits has no place of its own
 _PSEUDONYM = re.compile(r"⟦([a-z_]+):[a-z]+⟧")
 
 
@@ -55,6 +57,7 @@ class Visit:
     discard_reason: str
     group: str
     clues: tuple[Clue, ...] = ()
+    is_anywhere: bool = False  # its screen turns up next to anything, as an inbox does
 
     @property
     def log_seconds(self) -> float:
@@ -92,9 +95,14 @@ def read_stream(activities: pd.DataFrame, gap_seconds: float) -> Stream:
         for row, pause in enumerate(pauses)
         if pause > gap_seconds or windows[row] != windows[row - 1] or reasons[row] != reasons[row - 1]
     ]
+    general = set(knowledge.load("mining")["general_groups"])
+    general_apps = {app for app, group in set(zip(apps, groups, strict=True)) if group in general}
     screens, screen_of, title_values = find_screens(
-        list(numbers), [windows[row] for row in firsts], [days[row] for row in firsts]
+        list(numbers), [windows[row] for row in firsts], [days[row] for row in firsts], general_apps
     )
+    # Turning a page may change the title, but neither the screen nor the values.
+    shows = {row: (screen_of[windows[row]], title_values[windows[row]], reasons[row]) for row in firsts}
+    firsts[1:] = [row for last, row in pairwise(firsts) if pauses[row] > gap_seconds or shows[row] != shows[last]]
 
     visits, in_titles, in_texts = [], [], []
     for first, stop in pairwise([*firsts, len(days)]):
@@ -119,6 +127,7 @@ def read_stream(activities: pd.DataFrame, gap_seconds: float) -> Stream:
         found += [(id_kind(token), token.lstrip("#")) for row in rows for token in screen_ids[row].split()]
         in_texts.append(found)
     _attach_clues(visits, in_titles, in_texts)
+    _mark_anywhere(visits)
     return Stream(visits, screens, titles, summaries, {new: old for old, new in renamed.items()})
 
 
@@ -166,11 +175,30 @@ def _attach_clues(visits: list[Visit], in_titles: list[list[Value]], in_texts: l
         )
 
 
+def _mark_anywhere(visits: list[Visit]) -> None:
+    sightings = Counter(visit.screen for visit in visits)
+    closest: Counter[int] = Counter()
+    for (one, other), count in Counter(pairwise(visit.screen for visit in visits)).items():
+        if one != other and count > 1:
+            surplus = count - sightings[one] * sightings[other] / len(visits)
+            closest[one], closest[other] = max(closest[one], round(surplus)), max(closest[other], round(surplus))
+    for visit in visits:
+        total = sightings[visit.screen]
+        visit.is_anywhere = (total >= 8 or bool(visit.discard_reason)) and closest[visit.screen] < ANYWHERE * total
+
+
 def ids_of(visit: Visit) -> list[Value]:
     """The visit's IDs. Short numbers are counters and dates more often than they are IDs."""
     return [
         (clue.kind, text) for clue in visit.clues if is_id(clue.kind) for text in sorted(clue.values) if len(text) >= 4
     ]
+
+
+def is_near(visits: list[Visit], earlier: int, later: int) -> bool:
+    """Whether at most one visit lies between two places, not counting a few peeks."""
+    if later - earlier > 5 or visits[later].start - visits[earlier].end > BREAK_SECONDS:
+        return False
+    return later - earlier <= 2 or sum(not visit.is_anywhere for visit in visits[earlier + 1 : later]) <= 1
 
 
 def agree(one: Visit, other: Visit) -> bool:

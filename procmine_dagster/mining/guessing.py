@@ -1,0 +1,86 @@
+"""A first guess at a proposal's runs, good enough to learn its first model from."""
+
+from collections import Counter, defaultdict
+from statistics import median
+
+from procmine_dagster.mining.routine import START, USUAL, Routine, Run, find_path
+from procmine_dagster.mining.stream import Visit, differ, is_near
+
+
+def guess_runs(visits: list[Visit], places: list[int], own: set[int]) -> list[Run]:
+    """`places` are all visits to the proposal's screens, and `own` the screens it shares least with others."""
+    sittings: list[Run] = []
+    for place in places:
+        if not sittings or not is_near(visits, sittings[-1][-1], place):
+            sittings.append([])
+        sittings[-1].append(place)
+    shown = [{visits[place].screen for place in sitting} for sitting in sittings]
+    sittings = [sitting for sitting, screens in zip(sittings, shown, strict=True) if len(screens) > 1 and screens & own]
+
+    # Within a batch, the order of screens is a circle. Only the start of a sitting shows where the circle begins.
+    pieces = [_cut(visits, sitting, None, {}) for sitting in sittings]
+    heads = [head for some in pieces for head in _telling(visits, some, own)[:1]]
+    if not heads:
+        return []
+    others = [piece for some in pieces for piece in _telling(visits, some, own)[1:]]
+    sample = heads + others[:: max(1, 3 * len(others) // len(heads))] if len(heads) >= 4 else heads * 3 + others
+    routine = Routine(visits, find_path(visits, sample), sample)
+    firsts: dict[int, list[float]] = defaultdict(list)
+    for head in heads:
+        for screen, place in {visits[place].screen: place for place in reversed(head)}.items():
+            firsts[screen].append(visits[place].seconds)
+    typical = {screen: median(seconds) for screen, seconds in firsts.items()}
+    runs = [run for sitting in sittings for run in _cut(visits, sitting, routine, typical)]
+
+    company = Counter(visits[place].screen for run in _telling(visits, runs, own) for place in run)
+    sightings = Counter(visits[place].screen for place in places)
+    alone = {screen for screen in own if company[screen] >= sightings[screen] / 2}
+    covered = {place for run in runs for place in run}
+    runs += [[place] for place in places if place not in covered]
+    return sorted(run for run in runs if _telling(visits, [run], own) or visits[run[0]].screen in alone)
+
+
+def _telling(visits: list[Visit], runs: list[Run], own: set[int]) -> list[Run]:
+    return [run for run in runs if len(screens := {visits[place].screen for place in run}) > 1 and screens & own]
+
+
+def _cut(visits: list[Visit], sitting: Run, routine: Routine | None, typical: dict[int, float]) -> list[Run]:
+    """Cut wherever a title names another case, or the path, if it is known yet, starts over."""
+    runs: list[Run] = []
+    latest: dict[int, Visit] = {}
+    state = START
+    for place in sitting:
+        visit = visits[place]
+        is_new = not runs
+        if runs:
+            # Item after item on one screen in the middle of a run is a list being worked through.
+            is_loop = visit.screen == visits[runs[-1][-1]].screen != visits[runs[-1][0]].screen
+            is_new = not is_loop and any(differ(visit, other) for other in latest.values())
+            if routine and not is_new and not _is_tied(visit, latest):
+                is_new = _starts_over(routine, state, visit, typical)
+        if is_new:
+            runs.append([])
+            latest, state = {}, START
+        runs[-1].append(place)
+        latest[visit.screen] = visit
+        if routine:
+            state = routine.advance(state, visit.screen)
+    return runs
+
+
+def _starts_over(routine: Routine, state: tuple[int, int], visit: Visit, typical: dict[int, float]) -> bool:
+    path = routine.path
+    usual = [at for at, share in enumerate(routine.presence) if share >= USUAL and path.index(path[at]) == at]
+    if len(usual) < 2 or visit.screen not in path or visit.screen == state[1]:
+        return False
+    if not routine.advance(state, visit.screen)[0] == state[0] >= usual[-1]:
+        return False
+    if len(usual) == 2:  # going back a step and starting over look the same, but for how long they take
+        return state[1] == path[state[0]] and visit.seconds >= 0.6 * typical.get(visit.screen, 0)
+    position = path.index(visit.screen)
+    return position <= usual[1] and position < usual[-2]
+
+
+def _is_tied(visit: Visit, latest: dict[int, Visit]) -> bool:
+    titles = {clue.values for clue in visit.clues if clue.is_in_title}
+    return bool(titles) and any(clue.values in titles for other in latest.values() for clue in other.clues)
