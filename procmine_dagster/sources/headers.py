@@ -10,6 +10,7 @@ from procmine_dagster.sources.durations import UNIT_MS
 
 ROWS_ABOVE_HEADER = 50
 _LONGEST_SPELLING = 60
+_WORDS_IN_A_SENTENCE = 5
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Header:
 
 def find_header(cells: Sequence[str]) -> Header | None:
     """Read a row as a header. It needs a start time and something that says what was on the screen."""
+    if cells and len(cells[0].split()) >= _WORDS_IN_A_SENTENCE and squeeze(cells[0][:200]) not in _spellings():
+        return None  # a title that lists the columns
     names = tuple(squeeze(cell) if len(cell) <= _LONGEST_SPELLING else "?" for cell in cells)
     claims = sorted((*_spellings()[name], place) for place, name in enumerate(names) if name in _spellings())
     places: dict[str, int] = {}

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
 
@@ -11,7 +12,7 @@ from pydantic_core import from_json
 
 from procmine_dagster.sources import activitywatch, limits, memorylane_json
 from procmine_dagster.sources.faults import Damaged, NotACapture, OverLimit, overlong_row
-from procmine_dagster.sources.headers import find_header
+from procmine_dagster.sources.headers import Header, find_header
 from procmine_dagster.sources.model import ReadOptions
 from procmine_dagster.sources.reading import Reading
 from procmine_dagster.sources.table import BrokenRecord, as_text, read_table
@@ -127,6 +128,8 @@ def _read_records(records: Iterator[Any], kind: str, options: ReadOptions) -> Re
     keys = _keys(sample) if sample else ["start", "app"]
     if keys is None:
         raise NotACapture("is JSON whose records have no start time with an app or title")
+    if sample and isinstance(sample[0], dict) and sample[0].keys() == {"id", "timestamp", "duration", "data"}:
+        keys.remove("id")  # events from ActivityWatch's API, whose ids are local row numbers
     reading = read_table(_as_table(chain(sample, records), keys), kind, options)
     is_memorylane = {"startTimestamp", "endTimestamp", "appName"} <= set(keys)
     return replace(reading, format="MemoryLane command-line JSON") if is_memorylane else reading
@@ -136,26 +139,24 @@ def _as_table(records: Iterable[Any], keys: list[str]) -> Iterator[Sequence[str]
     """Records as rows under a header. Records may spell a key in different ways, or add one later in the file."""
     header = find_header(keys)
     assert header is not None
-    late = [role for role in ("activity_id", "title", "url", "summary", "screen_text") if role not in header.places]
-    late = [role for role in late if not header.activitywatch_bucket]
-    roles = [*header.places, *late]
-    yield [*(keys[place] for place in header.places.values()), *late]
-    layouts: dict[tuple[str, ...], list[str | None]] = {}
+    columns = {role: keys[place] for role, place in header.places.items()}
+    if not header.activitywatch_bucket:
+        columns = {role: role for role in ("activity_id", "title", "url", "summary", "screen_text")} | columns
+
+    @lru_cache(maxsize=_RECORDS_SAMPLED)
+    def layout(names: tuple[str, ...]) -> list[str]:
+        own = find_header(names) or Header(names, {}, {}, ())
+        same = (role for role in own.places if own.units.get(role, "") == header.units.get(role, ""))
+        spelt = {role: names[own.places[role]] for role in same}
+        return [key if key in names else spelt.get(role, key) for role, key in columns.items()]
+
+    yield list(columns.values())
     for record in records:
         if not isinstance(record, dict):
             yield BrokenRecord([], "unreadable record")
             continue
         record = _flat(record)
-        names = tuple(record)
-        if (layout := layouts.get(names)) is None:
-            own = find_header(names)
-            layout = [names[own.places[role]] if own and role in own.places else None for role in roles]
-            for place, role in enumerate(header.places):
-                if keys[header.places[role]] in record or header.units.get(role):
-                    layout[place] = keys[header.places[role]]
-            if len(layouts) < _RECORDS_SAMPLED:
-                layouts[names] = layout
-        cells = [value if type(value) is str else as_text(value) for value in map(record.get, layout)]
+        cells = [value if type(value) is str else as_text(value) for value in map(record.get, layout(tuple(record)))]
         if sum(map(len, cells)) > limits.ROW_LENGTH:
             raise overlong_row(limits.ROW_LENGTH)
         yield cells
