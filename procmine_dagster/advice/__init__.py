@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from procmine_dagster.advice import category, naming, profiles
 from procmine_dagster.advice.connectors import current_checks, expired_checks
 from procmine_dagster.advice.model import Evidence, Profile
-from procmine_dagster.advice.profiles import profiles_by_rule
 from procmine_dagster.advice.proposals import propose
 from procmine_dagster.settings import Settings
 
@@ -23,4 +23,13 @@ def describe(
 
     `answers` is the private folder for a language model's answers, and `screen` the privacy scan they must pass.
     """
-    return profiles_by_rule(processes, settings.company)
+    readings = profiles.read_all(processes, settings.company)
+    found = [profiles.profile(reading, category.categorise(reading)) for reading in readings]
+    if settings.language_model:
+        from procmine_dagster.advice.language_model import Wordsmith
+        from procmine_dagster.privacy import Screen
+
+        wordsmith = Wordsmith(settings.language_model, answers, screen or Screen(settings.privacy))
+        found = [wordsmith.reword(reading, profile) for reading, profile in zip(readings, found, strict=True)]
+    names = naming.distinct_names([profile.name for profile in found], readings)
+    return [profile.model_copy(update={"name": name}) for profile, name in zip(found, names, strict=True)]

@@ -21,6 +21,7 @@ def scores(reading: Reading) -> dict[Category, float]:
     first, last = path[0], path[-1]
     is_prompted = first.surface in MESSAGES
     reports_back = is_prompted and any(step.act in ("reply", "send") or step.app == first.app for step in steps[1:])
+    reports_back = reports_back or (is_prompted and first.act == "reply")
     is_scheduled = reading.runs_per_day < 1.5 and not is_prompted and reading.evidence.median_minutes >= 8
     is_alarm = is_prompted and (first.has_cue("alert") or "?" in first.label)
 
@@ -56,7 +57,13 @@ def scores(reading: Reading) -> dict[Category, float]:
         + 1.25 * any("check" in step.title_acts or "decide" in step.title_acts for step in path)
         + 0.75 * any(step.has_cue("queue") for step in path),
         "Alert Response": is_prompted
-        * (0.75 + 1.25 * reports_back + 1.75 * is_alarm + 1.5 * (written < 0.15) * (created < 0.3)),
+        * (
+            0.75
+            + 1.25 * reports_back
+            + 1.75 * is_alarm
+            + 1.5 * (written < 0.15) * (created < 0.3)
+            - 0.5 * (written >= 0.3)
+        ),
         "Content Generation": (created >= 0.25) * (2.5 + 4 * created),
         "Research & Synthesis": (created >= 0.15 or reading.share("research") >= 0.3)
         * (

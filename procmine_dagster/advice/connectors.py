@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal, Self
 
 import tomlkit
-from pydantic import Field, ValidationError, model_validator
+from pydantic import Field, ValidationError, field_validator, model_validator
 
 from procmine_dagster import home
 from procmine_dagster.advice.model import ConnectorCheck
@@ -16,7 +16,6 @@ from procmine_dagster.settings.section import Section
 
 FILE_NAME = "connectors.toml"
 FORMAT_VERSION = 1
-VALID_DAYS = 90
 MAX_FILE_BYTES = 1_000_000
 _METHODS = {"openapi": "OpenAPI document", "mcp": "MCP tool list", "manual": "Manual check"}
 
@@ -32,11 +31,19 @@ class Record(Section):
     checked_on: date
     expires_on: date
 
+    @field_validator("access", "method", mode="before")
+    @classmethod
+    def _any_case(cls, value: object) -> object:
+        return value.strip().lower() if isinstance(value, str) else value
+
     @model_validator(mode="after")
     def _expires_later(self) -> Self:
         if not self.checked_on <= self.expires_on:
             raise ValueError("expires_on is before checked_on")
         return self
+
+    def counts_on(self, day: date) -> bool:
+        return day <= self.expires_on
 
     def as_check(self) -> ConnectorCheck:
         return ConnectorCheck(
@@ -56,11 +63,11 @@ class _File(Section):
 
 def current_checks(client: home.Client, today: date) -> list[ConnectorCheck]:
     """The checks that still count. A check counts on the day it expires."""
-    return [record.as_check() for record in records(client) if today <= record.expires_on]
+    return [record.as_check() for record in records(client) if record.counts_on(today)]
 
 
 def expired_checks(client: home.Client, today: date) -> list[ConnectorCheck]:
-    return [record.as_check() for record in records(client) if today > record.expires_on]
+    return [record.as_check() for record in records(client) if not record.counts_on(today)]
 
 
 def records(client: home.Client) -> list[Record]:
@@ -70,7 +77,7 @@ def records(client: home.Client) -> list[Record]:
         version = content.get("format_version")
         if isinstance(version, int) and version > FORMAT_VERSION:
             raise InputError(
-                f"{path} has format version {version}, and this procmine reads up to {FORMAT_VERSION}. Upgrade procmine."
+                f"{path} has format version {version}; this release reads up to {FORMAT_VERSION}. Upgrade procmine."
             )
         return list(_File.model_validate(content).checks)
     except tomllib.TOMLDecodeError as error:
@@ -108,6 +115,25 @@ def save(client: home.Client, record: Record) -> Path:
             checks.append(record.model_dump())
         home.write_files({path: tomlkit.dumps(document)})
     return path
+
+
+def withdraw(client: home.Client, product: str, operation: str, access: str, location: str) -> bool:
+    """Remove the checks that a source once confirmed and no longer does, and say whether there were any."""
+    path = client.inbox / FILE_NAME
+    with client.lock():
+        stale = [
+            number
+            for number, old in enumerate(records(client))
+            if same_product(old.product, product)
+            and (old.access, old.source.partition(" (")[0]) == (access, location.partition(" (")[0])
+            and operation.casefold() in old.operation.casefold().removesuffix(")").split(" (")
+        ]
+        if stale:
+            document = tomlkit.parse(_text(path))
+            for number in reversed(stale):
+                del document.get("checks", [])[number]
+            home.write_files({path: tomlkit.dumps(document)})
+    return bool(stale)
 
 
 def _text(path: Path) -> str:

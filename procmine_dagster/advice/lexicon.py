@@ -51,7 +51,7 @@ def title_act(word: str) -> str:
 
 
 def act_wording(act: str, kind: str) -> str:
-    return str(knowledge.load("verbs")["acts"][act][kind])
+    return str(knowledge.load("verbs")["acts"][act].get(kind, ""))
 
 
 @cache
@@ -94,7 +94,11 @@ def surface_of_file(name: str) -> str:
     return _surfaces("endings").get(ending.lower(), "") if dot else ""
 
 
-def surface_of_app(app: str, function_group: str) -> str:
-    by_word = _surfaces("app_words")
-    by_group = knowledge.load("surfaces")["groups"].get(function_group, "system")
-    return next((by_word[word] for word in reversed(folded_words(app)) if word in by_word), by_group)
+def surface_of_app(app: str, function_group: str, starts_the_run: bool) -> str:
+    lists = knowledge.load("surfaces")
+    if function_group in lists["mixed_groups"]:
+        by_word = _surfaces("app_words")
+        return next((by_word[word] for word in reversed(folded_words(app)) if word in by_word), "system")
+    if function_group in lists["ticket_groups"] and starts_the_run:
+        return "ticket"
+    return str(lists["groups"].get(function_group, "system"))

@@ -51,6 +51,7 @@ class StepProfile(BaseModel):
     act: str = "use"  # a key of `acts` in knowledge/verbs.toml
     surface: str = "system"  # see knowledge/surfaces.toml
     place: str = ""  # the screen or file and its app, worded to fit into a sentence
+    noun: str = ""  # what the step handles, if the summaries keep naming it
     is_inferred: bool = False  # no word showed the act: it comes from the kind of app and the order of steps
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from procmine_dagster.advice import english, lexicon, screens
 from procmine_dagster.advice.model import Category
@@ -56,7 +57,7 @@ def _is_made_anew(step: Step) -> bool:
 
 
 def _document(step: Step) -> str:
-    words = screens.name_words(step.label)
+    words = screens.name_words(step.label.partition(": ")[0])
     while words and lexicon.fold(words[-1]) in lexicon.word_set("breaks"):
         words.pop()
     kind = {"sheet": "sheet", "slides": "deck", "document": "document", "design": "design"}.get(step.surface, "")
@@ -76,6 +77,8 @@ def _title_noun(step: Step) -> list[str]:
             words.append(word)
         elif words:
             break
+    if len(words) > 1 and words[-1].lower() in lexicon.word_set("tools"):
+        words.pop()
     return [] if all(word.lower() in lexicon.word_set("generic") for word in words) else words[:MAX_OBJECT_WORDS]
 
 
@@ -103,7 +106,7 @@ def _modifier(noun: str, reading: Reading) -> list[str]:
     before: Counter[str] = Counter()
     for step in reading.steps:
         title = [word.lower() for word in _title_noun(step)]
-        pairs = [*step.said.pairs.items(), *((pair, 1) for pair in zip(title, title[1:], strict=False))]
+        pairs = [*step.said.pairs.items(), *((pair, 1) for pair in pairwise(title))]
         for (first, second), count in pairs:
             is_verb = ((first, "") in lexicon.verb_forms() and not first.endswith("ing")) or first.endswith("ed")
             is_empty = first in lexicon.word_set("generic") or first in lexicon.word_set("commands") or "'" in first
@@ -122,6 +125,11 @@ def _object(reading: Reading, *steps: Step) -> str:
 
 
 def _entry_name(reading: Reading, main: Step) -> str:
+    asked = [english.singular(word.lower()) for word in _title_noun(reading.path[0])]
+    for step in reading.path[1:]:  # a request and a later screen that name the same thing show what is being made
+        made = [english.singular(word.lower()) for word in _title_noun(step)]
+        if reading.path[0].surface in MESSAGES and asked and asked[-1:] == made[-1:] and step.act == "enter":
+            main = step
     things = _object(reading, main, *reading.path)
     if main.act == "transfer" and "enter" not in main.title_acts:
         return f"Load {things or 'data'} into {main.app}"

@@ -10,6 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from procmine_dagster.advice import lexicon
 from procmine_dagster.advice.lexicon import Verb
@@ -78,7 +79,7 @@ def _best_wording(verbs: Counter[str], objects: Counter[tuple[str, str]], needed
     recurring = [noun for noun, by_verb in endings.items() if by_verb.total() >= needed and not _is_generic(noun)]
     if not recurring:
         return verbs.most_common(1)[0][0], ""
-    noun = max(recurring, key=lambda noun: endings[noun].total() * (1 + 0.4 * min(noun.count(" "), 3)))
+    noun = max(recurring, key=lambda noun: endings[noun].total() * (1 + 1.1 * min(noun.count(" "), 3)))
     return endings[noun].most_common(1)[0][0], noun
 
 
@@ -99,7 +100,7 @@ def _parse(summary: str) -> tuple[tuple[tuple[Verb, str], ...], frozenset[str], 
 
 @lru_cache(maxsize=16_384)
 def _is_plain(token: str) -> bool:
-    if not lexicon.WORD.fullmatch(token) or token in lexicon.word_set("breaks") | lexicon.word_set("determiners"):
+    if not lexicon.WORD.fullmatch(token) or any(token in lexicon.word_set(name) for name in ("breaks", "determiners")):
         return False
     return token.islower() or (token.isupper() and 2 <= len(token) <= 7 and "-" not in token)
 
@@ -114,7 +115,9 @@ def _clauses(tokens: list[str]) -> Iterator[tuple[Verb, str]]:
         with_particle = forms.get((lower[i], lower[i + 1]))
         verb = with_particle or forms.get((lower[i], ""))
         if verb and verb.is_inflected:
-            yield verb, _noun_phrase(tokens[i + 1 + (" " in verb.base) :][:12])
+            noun = _noun_phrase(tokens[i + 1 + (" " in verb.base) :][:12])
+            if noun.rpartition(" ")[2] not in lexicon.word_set("navigation"):
+                yield verb, noun
         elif verb and before in ".;":
             yield verb, ""
 
@@ -122,13 +125,16 @@ def _clauses(tokens: list[str]) -> Iterator[tuple[Verb, str]]:
 def _noun_phrase(tokens: list[str]) -> str:
     """The plain words that open `tokens`. One "and" may join two nouns, but not a noun and the next verb."""
     words: list[str] = []
-    for i, token in enumerate(tokens):
-        following = tokens[i + 1] if i + 1 < len(tokens) else ""
+    for token, following in pairwise([*tokens, ""]):
         if not words and (token in lexicon.word_set("determiners") or token in ("next", "new")):
             continue
+        joins_nouns = (
+            token == "and" and words and "and" not in words and _is_plain(following) and not _is_verb(following)
+        )
+        trails_the_noun = words and _is_verb(token) and not _is_plain(following)  # "the invoice attached"
         if token.endswith(("'s", "’s")):
             words = []
-        elif (token == "and" and words and "and" not in words and _is_plain(following) and not _is_verb(following)) or (_is_plain(token) and not (words and _is_verb(token) and not _is_plain(following))):
+        elif joins_nouns or (_is_plain(token) and not trails_the_noun):
             words.append(token)
         else:
             break

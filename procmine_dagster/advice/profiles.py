@@ -6,7 +6,16 @@ from typing import Literal
 from procmine_dagster.advice import category as categories
 from procmine_dagster.advice import english, lexicon, naming, screens
 from procmine_dagster.advice.model import Category, DecisionPoint, Evidence, Profile, StepProfile
-from procmine_dagster.advice.reading import CREATIVE_ACTS, DOCUMENTS, MESSAGES, READING_ACTS, Reading, Step, read
+from procmine_dagster.advice.reading import (
+    CREATIVE_ACTS,
+    DOCUMENTS,
+    MESSAGES,
+    READING_ACTS,
+    WRITING_ACTS,
+    Reading,
+    Step,
+    read,
+)
 
 MAX_DECISION_POINTS = 3
 
@@ -16,10 +25,10 @@ _MECHANICAL = {
     "look_up": "a look-up in a fixed place",
     "research": "gathering only; drawing conclusions is not counted",
     "check": "compares records; exceptions still need a person",
-    "enter": "puts known values into fixed fields",
+    "enter": "puts known values into fixed fields; a person confirms them",
     "transfer": "moves data without changing it",
-    "calculate": "the same working each run",
-    "reply": "passes on what the earlier steps found",
+    "calculate": "repeats the same working; a person confirms the totals",
+    "reply": "passes on what the other steps found; a person reads it first",
     "send": "passes on the earlier steps' result",
 }
 _JUDGMENT = {
@@ -32,21 +41,20 @@ _JUDGMENT = {
 }
 
 
-def profiles_by_rule(processes: Sequence[Evidence], company: str | None) -> list[Profile]:
+def read_all(processes: Sequence[Evidence], company: str | None) -> list[Reading]:
     all_screens = [pair for item in processes for pair in zip(item.steps["app"], item.steps["screen"], strict=True)]
     shared = screens.shared_segments(all_screens, company)
-    readings = [read(evidence, shared) for evidence in processes]
-    profiles = [_profile(reading) for reading in readings]
-    names = naming.distinct_names([profile.name for profile in profiles], readings)
-    return [profile.model_copy(update={"name": name}) for profile, name in zip(profiles, names, strict=True)]
+    return [read(evidence, shared) for evidence in processes]
 
 
-def _profile(reading: Reading) -> Profile:
-    category = categories.categorise(reading)
+def profile(reading: Reading, category: Category, step_actions: Sequence[str] = ()) -> Profile:
+    """`step_actions`, if given, replace the rules' wording of the steps and nothing else about them."""
     main = categories.main_step(reading, category)
     is_creative = category in categories.JUDGMENT_CATEGORIES
     is_templated = is_creative and main.has_cue("template") and main.runs_seen >= 3
     steps = [_step_profile(step, reading, is_templated and step is main) for step in reading.steps]
+    for worded, action in zip(steps, step_actions, strict=False):
+        worded.action = english.upper_first(action.rstrip("."))
     actions = {step.step_no: english.lower_first(step.action) for step in steps}
     path = [actions[step.no] for step in reading.path]
     return Profile(
@@ -67,22 +75,30 @@ def _profile(reading: Reading) -> Profile:
     )
 
 
-def _action(step: Step) -> str:
+def _action(step: Step, opens_the_run: bool) -> str:
+    if step.surface in MESSAGES and step.act == "reply" and opens_the_run:
+        return f"{'Read and return to' if step.is_inferred else 'Read and answer'} {step.place}"
     phrase = step.phrase
     if phrase and phrase.noun and not (step.surface in MESSAGES and step.act in ("read", "reply")):
-        where = f"“{step.label}”" if step.label and not screens.file_name(step.label) else step.place
-        if step.surface in MESSAGES or (screens.file_name(step.label) and not screens.name_words(step.label)):
-            where = step.app
         link = {"collect": "from", "transfer": "into"}.get(step.act, "in")
         link = {"attach": "to", "place": "in", "add": "to", "run": "in", "select": "in"}.get(phrase.verb, link)
-        return f"{english.upper_first(phrase.verb)} the {phrase.noun} {link} {where}"
-    if step.act in ("reply", "send") and step.surface in ("email", "chat"):
-        if step.surface == "email":
-            return f"Reply in {step.app}" if step.act == "reply" else f"Send {step.place}"
-        return f"{'Reply' if step.act == 'reply' else 'Post'} in {step.place}"
+        return f"{english.upper_first(phrase.verb)} the {phrase.noun} {link} {_where(step, phrase.noun)}"
+    if step.act in ("reply", "send") and step.surface == "email":
+        return f"Reply in {step.app}" if step.act == "reply" else f"Send {step.place}"
+    if step.act == "send" and step.surface == "chat":
+        return f"Post in {step.place}"
     if step.act == "enter" and step.surface in (*DOCUMENTS, *MESSAGES):
         return f"Update {step.place}"
     return f"{lexicon.act_wording(step.act, 'verb')} {step.place}"
+
+
+def _where(step: Step, noun: str) -> str:
+    """The shortest name for a step's place that adds something to the noun before it."""
+    if screens.file_name(step.label):
+        return step.label if screens.name_words(step.label) else step.app
+    if not step.label or step.surface in MESSAGES or step.label.lower() in noun:
+        return step.app
+    return f"“{step.label}”"
 
 
 def _step_profile(step: Step, reading: Reading, is_templated: bool) -> StepProfile:
@@ -97,7 +113,7 @@ def _step_profile(step: Step, reading: Reading, is_templated: bool) -> StepProfi
     is_automatable, reason = _judge(step, reading, is_templated)
     return StepProfile(
         step_no=step.no,
-        action=_action(step),
+        action=_action(step, opens_the_run=step is reading.path[0] and len(reading.path) > 1),
         input=_sentence_case(source),
         output=result,
         pain=_pain(step, reading),
@@ -106,6 +122,7 @@ def _step_profile(step: Step, reading: Reading, is_templated: bool) -> StepProfi
         act=step.act,
         surface=step.surface,
         place=step.place,
+        noun=step.phrase.noun if step.phrase else "",
         is_inferred=step.is_inferred,
     )
 
@@ -141,10 +158,13 @@ def _pain(step: Step, reading: Reading) -> str:
     runs = english.counted(step.runs_seen, "run")
     if step.revisits >= max(2, 0.1 * step.runs_seen):
         return f"Returned to {step.revisits:,} times in {runs}"
-    if step.share >= 0.4 and len(reading.steps) > 1:
-        return f"The longest step, done in {runs}" if step.share == max(s.share for s in reading.steps) else runs
+    if len(reading.steps) > 1 and step is max(reading.steps, key=lambda other: other.share):
+        return f"The longest step, done by hand in {runs}"
     if not step.is_on_path:
         return f"A detour in {step.runs_seen} of {reading.evidence.runs} runs"
+    earlier = [other for other in reading.path if other.no < step.no]
+    if earlier and earlier[-1].app != step.app:
+        return f"One more app to switch to, in {runs}"
     return f"Opened {'once' if step.visits == 1 else f'{step.visits:,} times'} in {runs}"
 
 
@@ -161,16 +181,18 @@ def _what_it_is(reading: Reading, category: Category, main: Step) -> str:
         return f"Responds to {first.place}" + (f", using {used}." if used else ".")
     if category == "Review Pipeline":
         return f"Checks items in {main.place}" + (f", using {named}." if named else ".")
-    verb = "Writes" if main.act in CREATIVE_ACTS else "Updates" if main.surface in DOCUMENTS else "Fills in"
-    after = english.listing((step.app for step in others if step.no > main.no and step.act not in READING_ACTS), 2)
-    after = "" if after == main.app else after
-    return f"{verb} {main.place}" + (f" from {named}" if named else "") + (f", then on to {after}." if after else ".")
+    verb = "Writes in" if main.act in CREATIVE_ACTS else "Updates" if main.surface in DOCUMENTS else "Fills in"
+    after = [step for step in others if step.no > main.no and step.act in WRITING_ACTS]
+    then = f", then updates {english.listing((_short(step, main) for step in after), 2)}" if after else ""
+    return f"{verb} {main.place}{f' from {named}' if named else ''}{then}."
 
 
 def _short(step: Step, main: Step) -> str:
     """A source by its app alone, unless that would not tell it from the target or would drop a file's name."""
     if step.surface == "pdf" and not screens.name_words(step.label):
         return "a PDF"
+    if step.surface == "email":
+        return "an email"
     if step.app == main.app and step.label and not screens.file_name(step.label):
         return f"“{step.label}”"
     return step.place if step.surface in (*DOCUMENTS, "pdf") else step.app

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from procmine_dagster.advice import costs, english, mechanisms, routes
+from procmine_dagster.advice.approaches import approaches
 from procmine_dagster.advice.model import ConnectorCheck, Evidence, Profile, Proposal
 from procmine_dagster.advice.reading import READING_ACTS
 from procmine_dagster.advice.routes import Subject
@@ -29,8 +30,9 @@ def _proposal(subject: Subject, settings: Settings, checks: Sequence[ConnectorCh
     not_needed = _not_needed_reason(subject, settings)
     verified = [check.server for check in checks]
     unverified = [
-        app for app in subject.apps_of([*subject.removed, subject.main]) if not routes.is_among(app, verified)
+        app for app in subject.apps_of([*subject.mechanical, subject.main]) if not routes.is_among(app, verified)
     ]
+    is_driven_by_claude = choice.route == "claude_cowork" and state == "ai_augmented"
     return Proposal(
         process_id=subject.profile.process_id,
         not_needed_reason=not_needed,
@@ -38,11 +40,11 @@ def _proposal(subject: Subject, settings: Settings, checks: Sequence[ConnectorCh
         tool=choice.tool,
         future_state=state if mechanism else "no_change",
         effort_tier="extra_engagement" if choice.route in ("internal_app", "n8n", "gumloop") else "quick_win",
-        feasibility="none" if not mechanism else "agent" if state == "ai_augmented" else "api",
+        feasibility="none" if not mechanism else "agent" if is_driven_by_claude else "api",
         mechanism=mechanism,
-        removes_steps=[step.step_no for step in subject.removed],
-        human_remainder=mechanisms.human_remainder(subject, state),
-        approach=mechanisms.approaches(subject, choice, settings, not_needed),
+        removes_steps=[step.step_no for step in choice.steps],
+        human_remainder=mechanisms.human_remainder(subject, choice, state),
+        approach=approaches(subject, choice, settings, not_needed),
         checks_needed=checks_needed if mechanism else [],
         skill=mechanisms.skill(subject, choice, unverified) if mechanism else None,
         **costs.bands(subject, choice, state, settings),
@@ -50,7 +52,7 @@ def _proposal(subject: Subject, settings: Settings, checks: Sequence[ConnectorCh
 
 
 def _not_needed_reason(subject: Subject, settings: Settings) -> str:
-    """Work is not needed when all that it writes goes to retired tools. Telling someone that it is done is no output."""
+    """Work is not needed when all that it writes goes to retired tools. A message about it is no output."""
     written = [step for step in subject.profile.steps if step.act not in (*READING_ACTS, "reply", "send")]
     outputs = subject.apps_of(written or [subject.main])
     if all(routes.is_among(app, settings.retired_tools) for app in outputs):

@@ -4,16 +4,17 @@ Three kinds of evidence are tried in turn: the verbs of the summaries, the words
 app and its place in the run. A step that rests on the last alone is marked as inferred, and the report says so.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from procmine_dagster.advice import lexicon, screens
+from procmine_dagster.advice import english, lexicon, screens
 from procmine_dagster.advice.model import Evidence
 from procmine_dagster.advice.phrases import Phrase, Said, read_summaries
 
 SAMPLED_RUNS = 16
 SAMPLED_ROWS_PER_RUN = 2
 SAMPLED_STEPS = 24
+LONG_STEP_MINUTES = 8  # longer than filling in one form takes
 
 MESSAGES = ("email", "chat", "ticket")
 DOCUMENTS = ("sheet", "document", "slides", "design")
@@ -35,6 +36,7 @@ class Step:
     surface: str
     label: str
     is_on_path: bool
+    minutes: float
     share: float  # of a typical run's time
     runs_seen: int
     visits: int
@@ -47,6 +49,10 @@ class Step:
     @property
     def place(self) -> str:
         return screens.place(self.label, self.app, self.surface)
+
+    @property
+    def is_returned_to(self) -> bool:
+        return self.revisits >= 0.5 * self.runs_seen
 
     @property
     def phrase(self) -> Phrase | None:
@@ -81,13 +87,14 @@ def read(evidence: Evidence, shared_segments: frozenset[str]) -> Reading:
     total = float(evidence.steps["time_min"].sum())
     steps = []
     for row in evidence.steps.to_dict("records"):
+        is_first = not any(step.is_on_path for step in steps)
         runs = texts[row["step_no"]] if len(steps) < SAMPLED_STEPS else []
         titles = [[title for title, _ in run] for run in texts[row["step_no"]]]
         said = read_summaries([found for run in runs if (found := [summary for _, summary in run if summary])])
         mail_act, screen = screens.split_mail_prefix(row["screen"])
         label = screens.label(screens.constant_part(screen, titles), row["app"], shared_segments)
         surface = lexicon.surface_of_file(screens.file_name(label))
-        surface = surface or lexicon.surface_of_app(row["app"], row["function_group"])
+        surface = surface or lexicon.surface_of_app(row["app"], row["function_group"], starts_the_run=is_first)
         steps.append(
             Step(
                 no=int(row["step_no"]),
@@ -96,17 +103,18 @@ def read(evidence: Evidence, shared_segments: frozenset[str]) -> Reading:
                 surface=surface,
                 label=label,
                 is_on_path=bool(row["is_on_path"]),
+                minutes=row["time_min"],
                 share=row["time_min"] / total if total else 1 / len(evidence.steps),
                 runs_seen=int(row["runs_seen"]),
                 visits=int(row["visits"]),
                 revisits=int(row["revisits"]),
                 act="",
                 is_inferred=False,
-                title_acts=_title_acts(label, surface, mail_act, is_first=not steps),
+                title_acts=_title_acts(label, surface, mail_act, is_first),
                 said=said,
             )
         )
-    stated = [replace(step, act=_stated_act(step)) for step in steps]
+    stated = [replace(step, act=_stated_act(step, steps)) for step in steps]
     steps = [step if step.act else replace(step, act=_inferred_act(step, stated), is_inferred=True) for step in stated]
     rows = evidence.rows
     hints = rows["hint"][rows["hint"] != ""]
@@ -141,16 +149,37 @@ def _title_acts(label: str, surface: str, mail_act: str, is_first: bool) -> tupl
     return tuple(act for act in acts if act not in CREATIVE_ACTS)
 
 
-def _stated_act(step: Step) -> str:
-    shares = Counter({phrase.act: phrase.share for phrase in step.said.phrases})
-    acts = [act for act, share in shares.items() if share >= 0.6 * max(shares.values())]
-    if step.surface in MESSAGES:  # writing in a mail or chat app is correspondence, not the making of content
-        acts = ["send" if act == "draft" else act for act in acts]
-    if "check" in acts and "check" in step.title_acts and "decide" not in acts:
+def _stated_act(step: Step, steps: list[Step]) -> str:
+    """The act that the summaries show, else the one that the title shows, else nothing."""
+    phrases = step.said.phrases
+    acts = [_in_context(phrase, step) for phrase in phrases if phrase.share >= 0.6 * phrases[0].share]
+    reads = [act for act in acts if act in READING_ACTS]
+    path = [other for other in steps if other.is_on_path] or steps
+    opens_the_run = step is path[0] and len(path) > 1
+    if opens_the_run and step.surface in MESSAGES and acts:
+        is_answered = set(acts) & {"reply", "send", *WRITING_ACTS} and (step.is_returned_to or "reply" in acts)
+        return "reply" if is_answered else "send" if acts == ["send"] else "read"
+    if "check" in acts and "check" in step.title_acts:
         return "check"
-    if step.surface == "pdf" and "check" in acts and "read" in acts:
-        return "read"
+    if reads and (
+        step.surface in ("pdf", "dashboard") or (opens_the_run and "collect" in reads and "check" not in acts)
+    ):
+        acts = reads
+    if acts == ["read"]:  # every summary "views" something, so a title's "Approve" or "New" says more
+        acts += step.title_acts
     return min(acts or step.title_acts, key=_PRECEDENCE.index, default="")
+
+
+def _in_context(phrase: Phrase, step: Step) -> str:
+    """The same verb is different work on different surfaces: drafting a reply or a bill makes no content."""
+    if step.surface in MESSAGES:
+        return {"draft": "send", "summarise": "send", "check": "read"}.get(phrase.act, phrase.act)
+    is_prose = english.singular(phrase.noun.rpartition(" ")[2]) in lexicon.word_set("prose")
+    if phrase.act == "draft" and step.surface in ("sheet", "system") and not (is_prose and step.surface == "system"):
+        return "enter" if step.minutes < LONG_STEP_MINUTES or step.surface == "sheet" else "draft"
+    if phrase.act == "enter" and step.surface in ("document", "slides") and step.minutes >= LONG_STEP_MINUTES:
+        return "draft"
+    return "design" if step.surface == "design" and phrase.act in WRITING_ACTS else phrase.act
 
 
 def _inferred_act(step: Step, steps: list[Step]) -> str:
@@ -159,6 +188,8 @@ def _inferred_act(step: Step, steps: list[Step]) -> str:
     is_first = step.no <= path[0].no
     later = [other for other in path if other.no > step.no]
     if step.surface in MESSAGES:
+        if is_first and step.is_returned_to and later:
+            return "reply"
         if is_first or any(other.surface not in MESSAGES for other in later):
             return "read"
         return "reply" if path[0].app == step.app else "send"
@@ -175,7 +206,11 @@ def _inferred_act(step: Step, steps: list[Step]) -> str:
         return "collect" if any(other.surface == "sheet" for other in later) or step.surface == "sheet" else "read"
     if any(other.act == "decide" or other.surface in ("document", "slides") for other in later):
         return "look_up"
-    if path[0].surface in MESSAGES and path[-1].app == path[0].app and path[0].has_cue("alert"):
+    if (
+        path[0].surface in MESSAGES
+        and (path[-1].app == path[0].app or path[0].is_returned_to)
+        and path[0].has_cue("alert")
+    ):
         return "look_up"
     if step.surface == "sheet":
         return "enter" if path[0].surface in MESSAGES else "calculate"

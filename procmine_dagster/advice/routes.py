@@ -10,6 +10,7 @@ from procmine_dagster.advice.reading import READING_ACTS
 from procmine_dagster.settings import Settings
 
 CLAUDE = "Claude"
+NATIVE_COVERAGE = 0.6  # of the mechanical time, for a built-in feature to be the better route
 
 
 @dataclass(frozen=True)
@@ -18,15 +19,20 @@ class Subject:
 
     evidence: Evidence
     profile: Profile
-    apps: dict[int, str]  # by step number
     path: list[StepProfile]
+    # By step number.
+    apps: dict[int, str]
+    groups: dict[int, str]
+    minutes: dict[int, float]
+    revisits: dict[int, int]
 
     @classmethod
     def of(cls, evidence: Evidence, profile: Profile) -> "Subject":
+        columns = ("is_on_path", "app", "function_group", "time_min", "revisits")
         numbers = evidence.steps["step_no"].tolist()
-        apps = dict(zip(numbers, evidence.steps["app"].tolist(), strict=True))
-        on_path = dict(zip(numbers, evidence.steps["is_on_path"].tolist(), strict=True))
-        return cls(evidence, profile, apps, [step for step in profile.steps if on_path[step.step_no]] or profile.steps)
+        on_path, *by_step = (dict(zip(numbers, evidence.steps[name].tolist(), strict=True)) for name in columns)
+        path = [step for step in profile.steps if on_path[step.step_no]] or profile.steps
+        return cls(evidence, profile, path, *by_step)
 
     @property
     def main(self) -> StepProfile:
@@ -37,12 +43,8 @@ class Subject:
         return self.apps[self.main.step_no]
 
     @property
-    def removed(self) -> list[StepProfile]:
+    def mechanical(self) -> list[StepProfile]:
         return [step for step in self.profile.steps if step.is_automatable]
-
-    @property
-    def kept(self) -> list[StepProfile]:
-        return [step for step in self.profile.steps if not step.is_automatable]
 
     @property
     def is_creative(self) -> bool:
@@ -54,15 +56,15 @@ class Subject:
     def apps_of(self, steps: Iterable[StepProfile]) -> list[str]:
         return list(dict.fromkeys(self.apps[step.step_no] for step in steps))
 
-    def column(self, name: str, step: StepProfile) -> object:
-        steps = self.evidence.steps
-        return steps[name].tolist()[steps["step_no"].tolist().index(step.step_no)]
+    def share(self, *steps: StepProfile) -> float:
+        return sum(self.minutes[step.step_no] for step in steps) / (sum(self.minutes.values()) or 1)
 
 
 @dataclass(frozen=True)
 class Choice:
     route: Route
     tool: str
+    steps: list[StepProfile]  # the mechanical steps that the route can do
     feature: str = ""  # the built-in feature to ask about, on the route current_stack
 
 
@@ -82,21 +84,26 @@ def is_among(app: str, names: Iterable[str]) -> bool:
 
 def choose(subject: Subject, settings: Settings) -> Choice:
     """The first route that fits, from least new tooling to most."""
+    steps = subject.mechanical
     if not subject.is_creative:
-        if is_among(subject.target, getattr(settings, "internal_apps", ())):
-            return Choice("internal_app", subject.target)
-        if feature := _native_feature(subject):
-            return Choice("current_stack", subject.target, feature)
-    reads_prose = any(step.surface == "pdf" or (step.act == "reply" and step.surface == "email") for step in subject.path)
-    if subject.is_creative or reads_prose or any(step.act == "decide" for step in subject.path):
-        return Choice("claude_cowork", CLAUDE)
+        if is_among(subject.target, settings.internal_apps):
+            return Choice("internal_app", subject.target, steps)
+        # An app's own feature can take in its sources, but cannot do what follows in other apps.
+        own = [step for step in steps if subject.apps[step.step_no] == subject.target or step.act in READING_ACTS]
+        feature = _native_feature(subject)
+        if own and feature and subject.share(*own) >= NATIVE_COVERAGE * subject.share(*steps):
+            return Choice("current_stack", subject.target, own, feature)
+    needs_reading = any(
+        step.surface == "pdf" or step.act == "decide" or (step.act, step.surface) == ("reply", "email")
+        for step in subject.path
+    )
+    if subject.is_creative or needs_reading or not (settings.automation_tools or settings.automation_owner):
+        return Choice("claude_cowork", CLAUDE, steps)
     if settings.automation_tools:
-        return Choice("current_automation_tool", settings.automation_tools[0])
-    if not settings.automation_owner:
-        return Choice("claude_cowork", CLAUDE)
-    if len(subject.apps_of(subject.removed)) > 2:
-        return Choice("n8n", "n8n")
-    return Choice("gumloop", "Gumloop")
+        return Choice("current_automation_tool", settings.automation_tools[0], steps)
+    if len(subject.apps_of(steps)) > 2:
+        return Choice("n8n", "n8n", steps)
+    return Choice("gumloop", "Gumloop", steps)
 
 
 def _native_feature(subject: Subject) -> str:
@@ -107,7 +114,7 @@ def _native_feature(subject: Subject) -> str:
         if (
             subject.profile.category in feature["categories"]
             and main.surface in feature["surfaces"]
-            and ("groups" not in feature or subject.column("function_group", main) in feature["groups"])
+            and ("groups" not in feature or subject.groups[main.step_no] in feature["groups"])
             and ("sources" not in feature or surfaces & set(feature["sources"]))
             and ("starts_on" not in feature or subject.path[0].surface in feature["starts_on"])
             and ("words" not in feature or any(map(lexicon.matcher(feature["words"]).fullmatch, words)))
@@ -129,11 +136,11 @@ def future_state(subject: Subject, choice: Choice, checks: Sequence[ConnectorChe
         return "ai_augmented", [f"Write to {subject.place(subject.main)}"]
     words = [word for step in subject.path for word in lexicon.folded_words(f"{step.place} {step.action}")]
     moves_money = any("money" in lexicon.cues_of(word) for word in words)
-    needs_person = any(step.act in ("check", "reply") or step.is_inferred for step in subject.removed)
-    if subject.kept or moves_money or needs_person or choice.route == "claude_cowork":
+    needs_person = any(step.act in ("check", "reply") or step.is_inferred for step in choice.steps)
+    if len(choice.steps) < len(subject.profile.steps) or moves_money or needs_person or choice.route == "claude_cowork":
         return "human_in_the_loop", []
-    reads = subject.apps_of(step for step in subject.removed if step.act in READING_ACTS)
-    writes = subject.apps_of(step for step in subject.removed if step.act not in READING_ACTS)
+    reads = subject.apps_of(step for step in choice.steps if step.act in READING_ACTS)
+    writes = subject.apps_of(step for step in choice.steps if step.act not in READING_ACTS)
     missing = [f"Read from {app}" for app in reads if not is_among(app, readable)]
     missing += [f"Write to {app}" for app in writes if not is_among(app, writable)]
     return ("human_in_the_loop" if missing else "automated"), missing

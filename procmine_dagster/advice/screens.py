@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from procmine_dagster.advice import lexicon
 from procmine_dagster.markup import one_line
@@ -11,6 +12,7 @@ MAX_LABEL_CHARS = 70
 MAX_TITLE_CHARS = 300
 CONSTANT_SHARE = 0.6
 
+_UNNAMED_APPS = {"Other website": "an unnamed website", "Other app": "an unnamed app"}
 _PSEUDONYM = re.compile(r"⟦[^⟧]*⟧?")
 _SEPARATOR = re.compile(r"\s+[-–—|·•»>/]\s+")
 _REFERENCE = re.compile(r"\[[^\]]*…[^\]]*\]|\([^)]*…[^)]*\)|#…|\b[A-Z]{1,5}-?…(?!\.\w)")
@@ -21,29 +23,33 @@ _MAIL_PREFIX = re.compile(r"(\w{2,6}):\s*")
 
 
 def segments(screen: str, app: str) -> list[str]:
-    """The parts of a title that say something besides the app's name."""
+    """The parts of a title that say something besides the app's name. What follows a file's name is its sheet."""
     text = one_line(_PSEUDONYM.sub("…", screen[:MAX_TITLE_CHARS]))
     if address := _ADDRESS.fullmatch(text):
         text = next((part for part in reversed(address[1].split("/")) if part.isalpha()), "")
-    own = set(lexicon.folded_words(app)) | lexicon.word_set("generic")
-    parts = (_MASKS.sub("…", _REFERENCE.sub("…", part)).strip() for part in _SEPARATOR.split(text))
-    return [part for part in parts if lexicon.surface_of_file(part) or _says_something(part, own)]
-
-
-def _says_something(part: str, own: set[str] | frozenset[str]) -> bool:
-    words = set(lexicon.folded_words(part)) - own - lexicon.word_set("breaks")
-    return any(len(word) > 1 for word in words)
+    own = set(lexicon.folded_words(app))
+    parts = [_MASKS.sub("…", _REFERENCE.sub("…", part)).strip() for part in _SEPARATOR.split(text)]
+    kept = []
+    for before, part in pairwise(["", *parts]):
+        words = {word for word in lexicon.folded_words(part) if len(word) > 1} - own
+        if lexicon.surface_of_file(before) != "sheet":
+            words -= lexicon.word_set("generic") | lexicon.word_set("breaks")
+        if lexicon.surface_of_file(part) or (words and "@" not in part):
+            kept.append(part)
+    return kept
 
 
 def shared_segments(screens: Iterable[tuple[str, str]], company: str | None) -> frozenset[str]:
-    """Parts that stand beside several different ones, as the name of a company or workspace does."""
-    beside: dict[str, set[str]] = defaultdict(set)
+    """Parts that stand beside several different ones in an app, as the name of a company or workspace does."""
+    beside: dict[tuple[str, str], set[str]] = defaultdict(set)
+    alone = set()
     for app, screen in screens:
         parts = segments(screen, app)
+        alone.update(parts if len(_SEPARATOR.split(screen)) == 1 else [])
         for part in parts:
-            beside[part].update(other for other in parts if other != part)
-    shared = {lexicon.fold(part) for part, others in beside.items() if len(others) > 2}
-    return frozenset(shared | {lexicon.fold(company or "")})
+            beside[app, part].update(other for other in parts if other != part)
+    shared = {part for (_, part), others in beside.items() if len(others) > 2} - alone
+    return frozenset(map(lexicon.fold, [*shared, company or ""]))
 
 
 def constant_part(screen: str, titles_by_run: Sequence[Sequence[str]]) -> str:
@@ -100,6 +106,7 @@ def name_words(label: str) -> list[str]:
 
 def place(label: str, app: str, surface: str) -> str:
     """Where a step happens, such as `“New Bill” in Xero`."""
+    app = _UNNAMED_APPS.get(app, app)
     if file_name(label):
         if name_words(label):
             return label

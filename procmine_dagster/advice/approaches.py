@@ -1,0 +1,61 @@
+"""What to do next under each verdict. SQL picks the verdict once it knows what the change would pay."""
+
+from procmine_dagster.advice import english
+from procmine_dagster.advice.model import Verdict
+from procmine_dagster.advice.reading import MESSAGES, READING_ACTS
+from procmine_dagster.advice.routes import Choice, Subject
+from procmine_dagster.settings import Settings
+
+
+def approaches(subject: Subject, choice: Choice, settings: Settings, not_needed: str) -> dict[Verdict, str]:
+    place = subject.place(subject.main)
+    return {
+        "kill": f"Confirm that nobody still relies on {place}, then stop. {not_needed}".strip(),
+        "leave_as_is": f"Keep it manual. Write down the steps around {place}, so that others can cover it.",
+        "redesign": _redesign(subject),
+        "automate": _first_move(subject, choice, settings),
+    }
+
+
+def _first_move(subject: Subject, choice: Choice, settings: Settings) -> str:
+    place = subject.place(subject.main)
+    apps = english.listing(subject.apps_of([*subject.mechanical, subject.main]), 5)
+    if choice.route == "current_stack":
+        return (
+            f"Ask whether your {choice.tool} plan has {choice.feature} for {place}; this has not been verified. "
+            f"If not, connect {apps} to Claude."
+        )
+    if choice.route == "internal_app":
+        return f"Ask the developers of {choice.tool} to quote for feeding {place}; the work spans {apps}."
+    if choice.route == "claude_cowork":
+        return f"Have someone connect {apps} to Claude, where a connector exists, and trial it on {place}."
+    build = f"confirm that {choice.tool} can reach {apps}, then build the flow to {place}."
+    owner = settings.automation_owner
+    if not owner:
+        return f"Name an owner to {build}"
+    return f"Have the {'automation owner' if owner is True else str(owner).removeprefix('the ')} {build}"
+
+
+def _redesign(subject: Subject) -> str:
+    """The one change of habit that the counts point to."""
+    main, first = subject.main, subject.path[0]
+    place = subject.place(main)
+    if main.act in ("use", *READING_ACTS):
+        return f"The capture does not show what is done in {place}. Watch one run with its owner before changing it."
+    sources = english.listing((subject.place(s) for s in subject.path if s.act in READING_ACTS and s is not main), 2)
+    links = f", with direct links to {sources}." if sources else "."
+    if subject.is_creative:
+        return f"Start each run from a fixed outline of {place}{links}"
+    revisited = max(subject.profile.steps, key=lambda step: subject.revisits[step.step_no])
+    returns = subject.revisits[revisited.step_no]
+    beside = next((step for step in (main, *subject.path) if step.place != revisited.place), None)
+    if beside and returns >= max(3, subject.evidence.runs / 2) and revisited.surface not in MESSAGES:
+        return (
+            f"Keep {subject.place(revisited)} open beside {subject.place(beside)}: "
+            f"it was returned to {returns:,} times in {english.counted(subject.evidence.runs, 'run')}."
+        )
+    if first.surface in MESSAGES and main.act in ("reply", "send"):
+        return f"Keep a standard reply to {subject.place(first)}, and answer them in one batch a day."
+    if first.surface in MESSAGES and main.surface not in MESSAGES:
+        return f"Ask senders in {subject.apps[first.step_no]} for a fixed format that matches {place}."
+    return f"Write a checklist for {place}{links}"
