@@ -16,6 +16,7 @@ OTHER_APP = "Other app"
 
 _NOISE = {key(name): why for why in ("capture_tool", "lock_screen", "system") for name in RULES["noise"][why]}
 _DESKTOP_TITLES = keys(RULES["noise"]["desktop_titles"])
+_UNKNOWN = keys(RULES["unknown_programs"])
 _PSEUDONYM = re.compile(r"⟦[^⟧]*⟧?")
 
 
@@ -64,13 +65,17 @@ def resolve_apps(rows: pd.DataFrame, settings: AppSettings) -> pd.DataFrame:
     seen: dict[tuple[str, str, str], int] = {}
     columns = (rows[name].fillna("").tolist() for name in ("app", "title", "url"))
     codes = np.array([seen.setdefault(window, len(seen)) for window in zip(*columns, strict=True)], dtype=np.intp)
-    windows = [_Window(program.strip(), title.strip(), url.strip()) for program, title, url in seen]
+    windows = [_Window(_program(program), title.strip(), url.strip()) for program, title, url in seen]
     distinct = pd.DataFrame(_resolve(windows, _Overrides(settings)), columns=list(_Resolved._fields), dtype="str")
     resolved = distinct.take(codes).set_axis(rows.index)
     # A summary is content enough, and it is the only column that varies between rows of one window.
     has_summary = rows["summary"].fillna("").astype("str").str.strip().ne("").to_numpy()
     resolved.loc[has_summary & resolved["noise_reason"].isin(["blank", "unlabelled"]).to_numpy(), "noise_reason"] = ""
     return resolved
+
+
+def _program(recorded: str) -> str:
+    return "" if key(recorded) in _UNKNOWN else recorded.strip()
 
 
 def _resolve(windows: list[_Window], overrides: _Overrides) -> list[_Resolved]:
@@ -138,7 +143,7 @@ def _judge(app: str, program: str, host: str, overrides: _Overrides) -> _Verdict
     discard = "personal_messaging" if personal else RULES["discard"]["groups"].get(group, "")
 
     def is_in(entries: set[str]) -> bool:
-        spelt_otherwise = any(catalogue().by_title(entry) == app for entry in entries if "." not in entry)
+        spelt_otherwise = any(catalogue().spellings.get(entry) == app for entry in entries if "." not in entry)
         return spelt_otherwise or not entries.isdisjoint([*labels, key(name), *program_keys(program)])
 
     if is_in(overrides.keep):

@@ -8,6 +8,7 @@ from procmine_dagster import knowledge
 
 RULES = knowledge.load("apps_rules")
 
+_LONGEST_NAME = 60
 _EDITION = re.compile(r"(?:\.(?:exe|app|scr|desktop)| \((?:32|64)[- ]?bit\)| (?:cc )?20\d\d| \d+(?:\.\d+)+)+$")
 _BUNDLE = re.compile(r"(?:com|org|net|io|us)\.[\w.-]+\.([\w-]+)")
 _HOST = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9*-]+)+(?:/\S*)?")
@@ -16,7 +17,8 @@ _HOST = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9*-]+)+(?:/\S*)?")
 @lru_cache(maxsize=1 << 16)
 def key(name: str) -> str:
     """The form in which names are compared: no letter case, invisible marks, `.exe` or version."""
-    return _EDITION.sub("", " ".join(name.replace("\u200b", "").casefold().split()))
+    name = " ".join(name.replace("\u200b", "").casefold().split())
+    return _EDITION.sub("", name) if len(name) <= _LONGEST_NAME else name
 
 
 def keys(names: list[str] | tuple[str, ...]) -> frozenset[str]:

@@ -29,7 +29,9 @@ class Page(NamedTuple):
 def parse_address(url: str) -> tuple[str, str]:
     """The host and path of a web address; both are empty for anything else, such as a local file."""
     found = _ADDRESS.fullmatch(url.strip().lower())
-    return (found[1].strip("."), found[2] or "") if found else ("", "")
+    if not found or found[1] in RULES["domains"]["built_in"]:
+        return "", ""
+    return found[1].strip("."), found[2] or ""
 
 
 def page_of(url: str, parts: Iterable[str]) -> Page:
@@ -111,18 +113,26 @@ def _recurring_ends(names: dict[Page, str]) -> Counter[str]:
 
 def _name_host(host: str, pages: list[Page], recurring: Counter[str]) -> str:
     """Prefer what the site calls itself, which is also its name in rows that have no host."""
-    own, ending = split_domain(host)
+    labels = {label.replace("-", "") for label in split_domain(host)[0]}
     titles = {page.parts for page in pages}
     ends = Counter(part for parts in titles for part in {parts[0], parts[-1]})
-    last = Counter(parts[-1] for parts in titles)
+    last = Counter(parts[-1] for parts in titles if len(parts) > 1)
     for part in sorted(ends, key=lambda part: (-ends[part], -last[part], part)):
         on_most_pages = 2 * ends[part] > len(titles)
         if on_most_pages and catalogue().by_title(part):
             return catalogue().by_title(part)  # a catalogued product on the company's own server
-        spells_host = re.sub(r"\W", "", part.lower()) in (label.replace("-", "") for label in own)
+        words = re.findall(r"\w+", part.lower())
+        spells_host = "".join(words) in labels or (on_most_pages and last[part] and not labels.isdisjoint(words))
         if (on_most_pages and recurring[part]) or (spells_host and _could_be_site(part)):
             return part
-    is_private = not ending or ending[-1] in RULES["domains"]["private"]
-    label = next((label for label in own if label != "www"), "") if is_private else own[-1]
-    name = label.upper() if len(label) <= 3 else label.replace("-", " ").title()
-    return name if label != "localhost" and _NAME.fullmatch(name) and not is_browser(name) else ""
+    return _name_from_domain(host)
+
+
+def _name_from_domain(host: str) -> str:
+    own, ending = split_domain(host)
+    if not ending or ending[-1] in RULES["domains"]["private"]:
+        labels = [label for label in own if label not in ("www", "localhost")][:1]
+    else:
+        labels = [own[-1], *(label for label in own[:-1] if label in RULES["domains"]["systems"])]
+    name = " ".join(label.upper() if len(label) <= 3 else label.replace("-", " ").title() for label in labels)
+    return name if _NAME.fullmatch(name) and not is_browser(name) else ""

@@ -12,7 +12,7 @@ def _any_of(words: list[str]) -> str:
 
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _SEPARATOR = re.compile(r"( (?:[-–—|·•‹»/]|::) )")
-_LEADING = re.compile(r"^(?:\([1-9]\d{0,2}\+?\) |[●•*!◉] ?)+")
+_LEADING = re.compile(r"\A(?:\([1-9]\d{0,2}\+?\) |[●•*!◉] ?)+")
 _COUNTER = re.compile(rf"\b({_any_of(RULES['counted_words'])}) \(\d[\d,. ]*\+?\)", re.IGNORECASE)
 _BRACKETED_STATE = re.compile(rf" ?[\[(](?:{_any_of(RULES['states'])})[\])]", re.IGNORECASE)
 _TALLY = re.compile(rf" [-–—|] (?:{'|'.join(RULES['patterns']['tallies'])})(?= [-–—|] |$)", re.IGNORECASE)
@@ -28,7 +28,7 @@ Pieces = list[str]
 
 def split_title(title: str) -> Pieces:
     """Split a title at its separators, leaving out unread counters, unsaved marks and passing states."""
-    title = _LEADING.sub("", " ".join(_INVISIBLE.sub("", title).split()))
+    title = _LEADING.sub("", " ".join((title if title.isascii() else _INVISIBLE.sub("", title)).split()))
     if "(" in title or "[" in title:
         title = _BRACKETED_STATE.sub("", _COUNTER.sub(r"\1", title))
     pieces = _SEPARATOR.split(_TALLY.sub("", title))
