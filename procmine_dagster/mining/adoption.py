@@ -22,7 +22,9 @@ def _adopt(visits: list[Visit], runs: list[Run], taken: set[int], free: Counter[
     slots: dict[tuple[int, int], dict[int, int]] = defaultdict(dict)
     for number, run in enumerate(runs):
         near = [(place, -1) for place in _beside(visits, run[0], -1, taken, gap_seconds)]
-        near += [(other, visits[place].screen) for place in run for other in _beside(visits, place, 1, taken, gap_seconds)]
+        near += [
+            (other, visits[place].screen) for place in run for other in _beside(visits, place, 1, taken, gap_seconds)
+        ]
         for place, after in near:
             if visits[place].screen not in known and visits[place].discard_reason != "client_list":
                 slots[visits[place].screen, after].setdefault(number, place)

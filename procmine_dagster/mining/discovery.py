@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from procmine_dagster.mining.clusters import describe_routine, describe_topic
-from procmine_dagster.mining.learning import learn, reread
+from procmine_dagster.mining.learning import Found, learn, reread
 from procmine_dagster.mining.model import SENSITIVITY_TYPES, Discovery
 from procmine_dagster.mining.pauses import calibrate_gap
 from procmine_dagster.mining.reading import Reader
 from procmine_dagster.mining.routine import Run, run_seconds
-from procmine_dagster.mining.stream import Stream, Visit, read_stream
+from procmine_dagster.mining.stream import Visit, read_stream
 from procmine_dagster.mining.tables import frame, tabulate
 from procmine_dagster.mining.topics import find_topics
 
@@ -54,7 +54,7 @@ def discover(activities: pd.DataFrame, gap_minutes: float = 5) -> Discovery:
             clusters.append(describe_topic(stream, cases))
 
     tables = tabulate(stream, activities["row_no"].to_numpy(np.int64), clusters, left_out, peeks, gap_seconds)
-    return Discovery(*tables, _sensitivity(stream, reader, runs, gap), gap, gap_reason)
+    return Discovery(*tables, _sensitivity(reader, found, gap), gap, gap_reason)
 
 
 def _peeks(visits: list[Visit], runs: list[Run], in_runs: set[int], gap_seconds: float) -> dict[int, int]:
@@ -77,19 +77,20 @@ def _discard_reason(visits: list[Visit], case: Run) -> str:
     return reason if reason in DISCARDED_ALONE and seconds >= 0.8 * spent.total() else ""
 
 
-def _sensitivity(stream: Stream, reader: Reader, runs: list[Run], gap: float) -> pd.DataFrame:
+def _sensitivity(reader: Reader, found: list[Found], gap: float) -> pd.DataFrame:
     """Read the day with most routine work again, at each gap."""
-    visits = stream.visits
+    visits = reader.visits
     if not visits:
         return frame([], SENSITIVITY_TYPES)
+    routine_of = {place: number for number, one in enumerate(found) for run in one.runs for place in run}
     work: Counter[int] = Counter()
-    for place in (place for run in runs for place in run):
+    for place in routine_of:
         work[visits[place].day] += round(visits[place].seconds) + 1
     day = (work or Counter(visit.day for visit in visits)).most_common(1)[0][0]
     places = [place for place, visit in enumerate(visits) if visit.day == day]
     rows = []
     for minutes in sorted({*OTHER_GAPS, gap}):
-        found = reread(stream, reader, range(places[0], places[-1] + 1), max(minutes * 60, 1))
-        seconds = sum(run_seconds(visits, run) for some in found for run in some)
-        rows.append((minutes, day, sum(map(bool, found)), sum(map(len, found)), round(seconds, 3)))
+        runs = [run for some in reread(reader, range(places[0], places[-1] + 1), max(minutes * 60, 1)) for run in some]
+        routines = {routine_of[place] for run in runs for place in run if place in routine_of}
+        rows.append((minutes, day, len(routines), len(runs), round(sum(run_seconds(visits, run) for run in runs), 3)))
     return frame(rows, SENSITIVITY_TYPES)

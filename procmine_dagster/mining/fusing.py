@@ -21,7 +21,9 @@ def fuse(stream: Stream, routines: list[list[Run]]) -> list[list[Run]]:
 
 def _halves(visits: list[Visit], routines: list[list[Run]]) -> tuple[int, int, list[Run]] | None:
     """Two routines of which one keeps taking over where the other stops."""
-    owner = {place: (number, at) for number, runs in enumerate(routines) for at, run in enumerate(runs) for place in run}
+    owner = {
+        place: (number, at) for number, runs in enumerate(routines) for at, run in enumerate(runs) for place in run
+    }
     meetings: dict[tuple[int, int], dict[int, int]] = {}
     for earlier, later in pairwise(sorted(owner)):
         (one, head), (other, tail) = owner[earlier], owner[later]
@@ -56,7 +58,9 @@ def _alternatives(stream: Stream, routines: list[list[Run]]) -> tuple[int, int, 
         if len(shared) < 2:
             continue
         mine, theirs = usual[one] - known[other], usual[other] - known[one]
-        is_subset = not (mine and theirs) and len(mine | theirs) <= len(shared) / 2
+        longer = [visits[place] for run in routines[one if mine else other] for place in run]
+        extra = sum(visit.seconds for visit in longer if visit.screen in mine | theirs)
+        is_subset = not (mine and theirs) and extra <= sum(visit.seconds for visit in longer) / 2
         is_swap = len(mine) == len(theirs) == 1 and all(stream.screens[screen].is_general for screen in mine | theirs)
         if is_subset or is_swap:
             return one, other, routines[one] + routines[other]

@@ -9,11 +9,9 @@ from procmine_dagster.mining.stream import Visit, differ, is_near
 
 def guess_runs(visits: list[Visit], places: list[int], own: set[int]) -> list[Run]:
     """`places` are all visits to the proposal's screens, and `own` the screens it shares least with others."""
-    sittings: list[Run] = []
-    for place in places:
-        if not sittings or not is_near(visits, sittings[-1][-1], place):
-            sittings.append([])
-        sittings[-1].append(place)
+    if len({visits[place].screen for place in places}) == 1:
+        return [run for sitting in _sittings(visits, places) for run in _cut(visits, sitting, None, {})]
+    sittings = _sittings(visits, places)
     shown = [{visits[place].screen for place in sitting} for sitting in sittings]
     sittings = [sitting for sitting, screens in zip(sittings, shown, strict=True) if len(screens) > 1 and screens & own]
 
@@ -38,6 +36,15 @@ def guess_runs(visits: list[Visit], places: list[int], own: set[int]) -> list[Ru
     covered = {place for run in runs for place in run}
     runs += [[place] for place in places if place not in covered]
     return sorted(run for run in runs if _telling(visits, [run], own) or visits[run[0]].screen in alone)
+
+
+def _sittings(visits: list[Visit], places: list[int]) -> list[Run]:
+    sittings: list[Run] = []
+    for place in places:
+        if not sittings or not is_near(visits, sittings[-1][-1], place):
+            sittings.append([])
+        sittings[-1].append(place)
+    return sittings
 
 
 def _telling(visits: list[Visit], runs: list[Run], own: set[int]) -> list[Run]:

@@ -1,68 +1,80 @@
 """Join the pieces of runs that were suspended for other work and resumed later, perhaps the next day."""
 
-from procmine_dagster.mining.routine import USUAL, Routine, Run
+from dataclasses import dataclass
+
+from procmine_dagster.mining.routine import START, USUAL, Routine, Run
 from procmine_dagster.mining.stream import Visit, ids_of
 from procmine_dagster.mining.variables import Known, weigh
 
 LOOK_BACK = 40  # unfinished pieces that are kept waiting
 RARE = 0.1  # share of a screen's visits
+SAME_DAY_SECONDS = 8 * 3600
 MAX_WAIT_SECONDS = 4 * 24 * 3600  # a long weekend
+
+
+@dataclass(eq=False, slots=True)
+class _Piece:
+    places: Run
+    first: int  # the positions on the path at which it begins, and that it reaches
+    reached: int
+    unopened: float  # how usual the most usual step is among those before it, and among those after it
+    unfinished: float
+    known: Known
 
 
 def join(visits: list[Visit], routine: Routine, pieces: list[Run]) -> list[Run]:
     """A piece continues an earlier one when it supplies the steps that one lacks and no value contradicts it."""
-    usual = [position for position, share in enumerate(routine.presence) if share >= USUAL]
-    if not usual:
-        return pieces
+    is_rare = len(pieces) <= 1.6 * len({visits[piece[0]].day for piece in pieces})
     runs: list[Run] = []
-    waiting: list[tuple[Run, int]] = []
-    for piece in pieces:
-        first = routine.path.index(visits[piece[0]].screen)
-        if len(piece) == 1 and visits[piece[0]].screen == routine.path[-1]:
-            first = len(routine.path) - 1
-        best, best_fit = None, 0.0
-        for at in (
-            range(len(waiting) - 1, -1, -1) if first > usual[0] or _reach(visits, routine, piece) < usual[-1] else ()
-        ):
-            head, reached = waiting[at]
-            if visits[piece[0]].start - visits[head[-1]].end > MAX_WAIT_SECONDS:
+    waiting: list[_Piece] = []
+    for places in pieces:
+        tail = _piece(visits, routine, list(places))
+        best, best_fit = None, 0
+        is_whole = max(tail.unopened, tail.unfinished) < USUAL
+        for head in reversed(waiting):
+            wait = visits[places[0]].start - visits[head.places[-1]].end
+            if wait > MAX_WAIT_SECONDS:
                 break
-            fit = _fit(visits, routine, head, reached, piece, first)
-            if fit > best_fit:
-                best, best_fit = at, fit
-        if best is None:
-            run = list(piece)
-            runs.append(run)
+            if not (is_whole and head.unfinished < USUAL):
+                fit = _fit(visits, head, tail, wait, is_rare)
+                if fit > best_fit:
+                    best, best_fit = head, fit
+        if best:
+            waiting.remove(best)
+            best.places.extend(places)
+            tail = _piece(visits, routine, best.places)
         else:
-            run = waiting.pop(best)[0]
-            run += piece
-        waiting = [*waiting[-LOOK_BACK:], (run, _reach(visits, routine, run))]
+            runs.append(tail.places)
+        waiting = [*waiting[-LOOK_BACK:], tail]
     return runs
 
 
-def _reach(visits: list[Visit], routine: Routine, run: Run) -> int:
-    state = (-1, -1)
-    for place in run:
-        state = routine.advance(state, visits[place].screen)
-    return state[0]
-
-
-def _fit(visits: list[Visit], routine: Routine, head: Run, reached: int, tail: Run, first: int) -> float:
-    """Above zero if the tail can be the rest of the head."""
-    unfinished = max(routine.presence[reached + 1 :], default=0)
-    unopened = max(routine.presence[:first], default=0)
+def _piece(visits: list[Visit], routine: Routine, places: Run) -> _Piece:
+    state = START
     known: Known = {}
-    for place in head:
-        known = weigh(routine.variables, visits[place], known)[1]
-    odds = [weigh(routine.variables, visits[place], known)[0] for place in tail] if known else [0]
-    if min(odds) < 0:
+    for place in places:
+        state = routine.advance(state, visits[place].screen)
+        if visits[place].clues:
+            known = weigh(routine.variables, visits[place], known)[1]
+    first = min(routine.path.index(visits[place].screen) for place in places[:3])
+    if len(places) == 1 and visits[places[0]].screen == routine.path[-1]:
+        first = len(routine.path) - 1
+    unopened, unfinished = max(routine.presence[:first], default=0), max(routine.presence[state[0] + 1 :], default=0)
+    return _Piece(places, first, state[0], unopened, unfinished, known)
+
+
+def _fit(visits: list[Visit], head: _Piece, tail: _Piece, wait: float, is_rare: bool) -> int:
+    """Above zero if the tail can be the rest of the head; the higher, the surer."""
+    common = [head.known[number] & values for number, values in tail.known.items() if number in head.known]
+    if not all(common):
         return 0
-    follows = first >= reached and min(unfinished, unopened) >= USUAL
-    if max(odds) > 0:
-        return 2 + follows if follows or _share_an_id(visits, head, tail) else 0
+    follows = tail.first >= head.reached - 1 and min(head.unfinished, tail.unopened) >= USUAL
+    if common and (follows or _share_an_id(visits, head.places, tail.places)):
+        return 2 + follows
+    if is_rare:  # a second start on one day is less likely than a pause
+        return int(follows or wait < SAME_DAY_SECONDS)
     # With no value to go by, both pieces must lack steps that runs hardly ever skip.
-    is_recent = visits[tail[0]].start - visits[head[-1]].end < 3600 * (4 if min(unfinished, unopened) < 0.9 else 72)
-    return 1 if follows and is_recent and unfinished * unopened >= 0.6 else 0
+    return int(follows and head.unfinished * tail.unopened >= (0.6 if wait < SAME_DAY_SECONDS else 0.85))
 
 
 def _share_an_id(visits: list[Visit], head: Run, tail: Run) -> bool:

@@ -23,35 +23,64 @@ def is_on_path(visits: list[Visit], routine: Routine, run: Run) -> bool:
 
 
 def is_orderly(visits: list[Visit], routine: Routine, run: Run) -> bool:
-    """It shows most of the usual steps, and those in an order that the path allows. Captures miss a step now and then."""
+    """It passes most of the usual steps in their order. Captures miss a step now and then."""
     usual = routine.usual_screens
     shown = [screen for screen in dict.fromkeys(visits[place].screen for place in run) if screen in usual]
+    if len(shown) > 2 and shown[0] == usual[-1]:
+        shown = shown[1:]  # the row that ends one run and begins the next
     ahead = iter(routine.path)
-    return len(shown) >= max(2, 0.6 * len(usual)) and all(screen in ahead for screen in shown)
+    return len(shown) >= max(min(2, len(usual)), 0.6 * len(usual)) and all(screen in ahead for screen in shown)
 
 
 def judge(stream: Stream, routine: Routine, runs: list[Run], sightings: Counter[int]) -> Verdict:
     visits = stream.visits
     usual = routine.usual_screens
-    on_path = [run for run in runs if is_orderly(visits, routine, run)]
-    if len(usual) < 2 or len(on_path) < 2:
+    orderly = [run for run in runs if is_orderly(visits, routine, run)]
+    if not usual or len(orderly) < 2:
         return Verdict(False, False, {})
     inside = Counter(visits[place].screen for run in runs for place in run)
-    sample = {visits[place].screen: visits[place] for run in on_path for place in run}
-    general = knowledge.load("mining")["general_groups"]
-    own = [s for s in usual if inside[s] >= 0.7 * sightings[s] and not sample[s].discard_reason]
-    days = sorted({visits[run[0]].day for run in on_path})
+    sample = {visits[place].screen: visits[place] for run in runs for place in run}
+    with_id = Counter(visits[place].screen for run in runs for place in run if ids_of(visits[place]))
+    documents = knowledge.load("mining")["document_groups"]
+    own = [s for s in routine.screens if inside[s] >= 0.6 * sightings[s] and s in usual]
+    fixed = [
+        s
+        for s in own
+        if not sample[s].discard_reason
+        and (
+            with_id[s] >= inside[s] / 2
+            or (
+                not stream.screens[s].has_free_text
+                and (not stream.screens[s].is_general or sample[s].group in documents)
+            )
+        )
+    ]
+    special = [s for s in own if not stream.screens[s].is_general]
+    days = sorted({visits[run[0]].day for run in orderly})
+    seconds = sorted(run_seconds(visits, run) for run in orderly)
+    spent: Counter[int] = Counter()
+    for run in runs:
+        for place in run:
+            spent[visits[place].screen] += visits[place].seconds
     facts = {
-        "runs": len(runs),
-        "on_path": len(on_path) / len(runs),
+        "orderly": len(orderly) / len(runs),
         "days": len(days),
-        "seconds": median(run_seconds(visits, run) for run in on_path),
+        "span": days[-1] - days[0],
+        "seconds": median(seconds),
+        "spread": (seconds[(3 * len(seconds)) // 4] + 1) / (seconds[len(seconds) // 4] + 1),
         "steps": len(usual),
         "own": len(own),
-        "fixed": sum(not stream.screens[s].has_free_text or sample[s].group not in general for s in own),
-        "ids": sum(any(ids_of(visits[place]) for place in run) for run in runs) / len(runs),
+        "fixed": len(fixed),
+        "special": len(special),
+        "apps": len({stream.screens[s].app for s in usual}),
+        "top": max(spent.values()) / (sum(spent.values()) + 1),
+        "ids": len({value for run in runs for place in run for value in ids_of(visits[place])}) / len(runs),
     }
-    is_plausible = facts["fixed"] >= 1 and facts["seconds"] >= 20
-    is_often = len(on_path) >= 8 and facts["seconds"] >= 40
-    is_periodic = days[-1] - days[0] >= 5 and facts["seconds"] >= 240 and len(own) >= 2
-    return Verdict(is_plausible, is_plausible and facts["on_path"] >= 0.4 and (is_often or is_periodic), facts)
+    is_plausible = bool(fixed or special) and facts["seconds"] >= 15
+    is_often = len(orderly) >= 8 and facts["seconds"] >= 30
+    is_periodic = facts["span"] >= 5 and facts["seconds"] >= 240 and len(own) >= 2
+    if len(usual) == 1:
+        is_sure = bool(fixed and special) and facts["ids"] >= 0.6 and len(days) >= 3
+    else:
+        is_sure = facts["orderly"] >= (0.4 if fixed else 0.75)
+    return Verdict(is_plausible, is_plausible and is_sure and (is_often or is_periodic), facts)

@@ -8,81 +8,91 @@ from procmine_dagster.mining.adoption import adopt
 from procmine_dagster.mining.fusing import fuse
 from procmine_dagster.mining.guessing import guess_runs
 from procmine_dagster.mining.joining import join
-from procmine_dagster.mining.judging import Verdict, judge
+from procmine_dagster.mining.judging import judge
 from procmine_dagster.mining.proposals import propose
 from procmine_dagster.mining.reading import Reader
-from procmine_dagster.mining.routine import Routine, Run, find_path
+from procmine_dagster.mining.routine import Routine, Run, find_path, run_seconds
+from procmine_dagster.mining.splitting import split
 from procmine_dagster.mining.stream import Stream, Visit
 
 ROUNDS = 3
 MIN_STEP_SHARE = 0.08  # a screen in fewer of the runs is a stray, not an optional step
+OWNED = 0.6  # a routine owns a screen when its runs hold this share of the visits to it
 
 
 @dataclass
 class Found:
     routine: Routine
     runs: list[Run]
-    verdict: Verdict
 
 
 def learn(stream: Stream, gap_seconds: float) -> tuple[list[Found], Reader]:
+    """The routines with their runs, and a reader that has learned them."""
     visits = stream.visits
     places: dict[int, list[int]] = defaultdict(list)
     for place, visit in enumerate(visits):
         if visit.discard_reason != "client_list":
             places[visit.screen].append(place)
-    proposals = propose(visits)
-    uses = Counter(screen for screens in proposals for screen in screens)
-    guesses = []
-    for screens in proposals:
-        own = {screen for screen in screens if uses[screen] == min(uses[other] for other in screens)}
-        guesses.append(guess_runs(visits, sorted(place for screen in screens for place in places[screen]), own))
-
     sightings = Counter({screen: len(found) for screen, found in places.items()})
-    found = _fit(stream, guesses, sightings, is_final=False)
-    for round_no in range(ROUNDS):
-        taken = {place for one in found for run in one.runs for place in run}
-        background = sightings - Counter(visits[place].screen for place in taken)
-        reader = Reader(visits, [one.routine for one in found], background)
-        pieces = reader.read(range(len(visits)), gap_seconds)
-        runs = [_keep_runs(visits, one.routine, some) for one, some in zip(found, pieces, strict=True)]
-        if round_no < ROUNDS - 1:
+    guesses = [
+        guess_runs(visits, sorted(place for screen in proposal.screens for place in places[screen]), proposal.own)
+        for proposal in propose(visits)
+        if len(proposal.screens) > 1 or not stream.screens[proposal.screens[0]].is_open_ended
+    ]
+
+    found = _fit(stream, guesses, sightings, is_strict=False)
+    for round_no in range(1, ROUNDS + 1):
+        runs = reread(_reader(visits, found, sightings), range(len(visits)), gap_seconds)
+        if round_no < ROUNDS:
             runs = adopt(visits, fuse(stream, runs), gap_seconds)
-        found = _fit(stream, runs, sightings, is_final=round_no > 0)
-    return found, Reader(visits, [one.routine for one in found], background)
+        found = _fit(stream, runs, sightings, is_strict=round_no > 1)
+    reader = _reader(visits, found, sightings)
+    kinds = [(one, split(stream, one.runs)) for one in found]
+    models = [one if len(parts) == 1 else _model(visits, part) for one, parts in kinds for part in parts]
+    return [model for model in models if model], reader
 
 
-def reread(stream: Stream, reader: Reader, places: range, gap_seconds: float) -> list[list[Run]]:
+def reread(reader: Reader, places: range, gap_seconds: float) -> list[list[Run]]:
+    """Each routine's runs among some places."""
     pieces = reader.read(places, gap_seconds)
-    return [_keep_runs(stream.visits, routine, some) for routine, some in zip(reader.routines, pieces, strict=True)]
+    return [
+        _without_glances(reader.visits, join(reader.visits, routine, some), owned)
+        for routine, some, owned in zip(reader.routines, pieces, reader.owned, strict=True)
+    ]
 
 
-def _fit(stream: Stream, guesses: list[list[Run]], sightings: Counter[int], is_final: bool) -> list[Found]:
+def _reader(visits: list[Visit], found: list[Found], sightings: Counter[int]) -> Reader:
+    inside = [Counter(visits[place].screen for run in one.runs for place in run) for one in found]
+    owned = [{screen for screen, count in some.items() if count >= OWNED * sightings[screen]} for some in inside]
+    taken = {place for one in found for run in one.runs for place in run}
+    background = sightings - Counter(visits[place].screen for place in taken)
+    return Reader(visits, [one.routine for one in found], owned, background)
+
+
+def _model(visits: list[Visit], runs: list[Run]) -> Found | None:
+    seen = Counter(screen for run in runs for screen in {visits[place].screen for place in run})
+    steps = {screen for screen, count in seen.items() if count >= max(2, MIN_STEP_SHARE * len(runs))}
+    runs = [kept for run in runs if (kept := [place for place in run if visits[place].screen in steps])]
+    return Found(Routine(visits, find_path(visits, runs), runs), runs) if len(runs) > 1 else None
+
+
+def _fit(stream: Stream, guesses: list[list[Run]], sightings: Counter[int], is_strict: bool) -> list[Found]:
     found = []
-    visits = stream.visits
     for runs in guesses:
-        seen = Counter(screen for run in runs for screen in {visits[place].screen for place in run})
-        steps = {screen for screen, count in seen.items() if count >= max(2, MIN_STEP_SHARE * len(runs))}
-        runs = [kept for run in runs if (kept := [place for place in run if visits[place].screen in steps])]
-        if len(runs) < 2:
-            continue
-        routine = Routine(visits, find_path(visits, runs), runs)
-        verdict = judge(stream, routine, runs, sightings)
-        if verdict.is_routine or (verdict.is_plausible and not is_final):
-            found.append(Found(routine, runs, verdict))
+        if model := _model(stream.visits, runs):
+            verdict = judge(stream, model.routine, model.runs, sightings)
+            if verdict.is_routine if is_strict else verdict.is_plausible:
+                found.append(model)
     return found
 
 
-def _keep_runs(visits: list[Visit], routine: Routine, pieces: list[Run]) -> list[Run]:
-    """Join the pieces, and drop lone glances at a screen: those that are brief, unless their title names a case."""
-    runs = join(visits, routine, pieces)
-    if not runs:
-        return []
-    usual = median(sum(visits[place].seconds for place in run) for run in runs)
-    return [
-        run
-        for run in runs
-        if len({visits[place].screen for place in run}) > 1
-        or sum(visits[place].seconds for place in run)
-        >= usual * (0.15 if any(clue.is_in_title for clue in visits[run[0]].clues) else 0.3)
-    ]
+def _without_glances(visits: list[Visit], runs: list[Run], owned: set[int]) -> list[Run]:
+    """One screen makes a run only if the routine owns it and the stay is not brief."""
+    usual = median(run_seconds(visits, run) for run in runs) if runs else 0
+    kept = []
+    for run in runs:
+        screens = {visits[place].screen for place in run}
+        least = 0.1 if any(clue.is_in_title for clue in visits[run[0]].clues) else 0.3
+        if len(screens) > 1 or (screens <= owned and run_seconds(visits, run) >= least * usual):
+            kept.append(run)
+    return kept

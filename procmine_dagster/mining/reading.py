@@ -26,9 +26,11 @@ Key = tuple[int, State, bool, object]  # the routine, its state, whether the las
 
 
 class Reader:
-    def __init__(self, visits: list[Visit], routines: list[Routine], background: Counter[int]) -> None:
-        """`background` counts each screen's visits outside any run."""
-        self.visits, self.routines = visits, routines
+    def __init__(
+        self, visits: list[Visit], routines: list[Routine], owned: list[set[int]], background: Counter[int]
+    ) -> None:
+        """`owned` has the screens that serve mainly one routine, and `background` counts visits outside any run."""
+        self.visits, self.routines, self.owned = visits, routines, owned
         self.users: dict[int, list[int]] = defaultdict(list)
         for number, routine in enumerate(routines):
             for screen in routine.screens:

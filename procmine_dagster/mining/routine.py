@@ -32,6 +32,10 @@ class Routine:
         self.path = path
         self.screens = list(dict.fromkeys(path))
         self.run_count = len(runs)
+        seen = Counter(screen for run in runs for screen in {visits[place].screen for place in run})
+        self.usual_screens = [screen for screen in self.screens if seen[screen] >= USUAL * len(runs)]
+        self._positions = {screen: position for position, screen in enumerate(self.screens)}
+        self._last_usual = self._positions[self.usual_screens[-1]] if self.usual_screens else 0
         self._counts: dict[State, Counter[int]] = defaultdict(Counter)
         self._moves: dict[State, dict[int, Move]] = {}
         reached: Counter[int] = Counter()
@@ -53,14 +57,12 @@ class Routine:
         self._durations = _durations(lengths, path)
         self.variables = find_variables(visits, runs)
 
-    @property
-    def usual_screens(self) -> list[int]:
-        return list(dict.fromkeys(s for s, share in zip(self.path, self.presence, strict=True) if share >= USUAL))
-
     def advance(self, state: State, screen: int) -> State:
+        """A path may close on a screen that it has shown before. That step counts only after the last usual one."""
         position, current = state
-        is_ahead = screen != current and screen in self.path[position + 1 :]
-        return (self.path.index(screen, position + 1) if is_ahead else position), screen
+        if screen == self.path[-1] and screen != current and position >= self._last_usual:
+            return len(self.path) - 1, screen
+        return max(position, self._positions.get(screen, -1)), screen
 
     def moves(self, state: State) -> dict[int, Move]:
         """For each screen, and for the end, the odds that it comes next."""

@@ -32,6 +32,11 @@ class Screen:
     has_free_text: bool  # words vary in its title, and not only numbers
     is_general: bool  # its app serves any topic, as a word processor does
 
+    @property
+    def is_open_ended(self) -> bool:
+        """It stands for any document or message at all."""
+        return self.is_general and self.has_free_text
+
 
 @dataclass
 class _Form:
@@ -166,7 +171,7 @@ def _merge(forms: list[_Form], visited: list[_Form], general_apps: set[str]) -> 
         for app, units in by_app.items():
             for alike in _used_alike(units, visited, {}) if len(units) > 1 else ():
                 _, before, after = _shared_frame([form for unit in alike for form in unit])
-                is_open = any(len(unit) > 1 for unit in alike) or _weight(before + after) >= 1
+                is_open = any(unit[0].frame == (app, (), ()) for unit in alike) or _weight(before + after) >= 1
                 if len(alike) > 1 and (app in general_apps or len(alike) >= 4 or is_open):
                     unite(alike)
 
@@ -231,8 +236,8 @@ def _used_alike(units: list[_Unit], visited: list[_Form], fills: dict[int, set[s
         overlaps = [sum(share * total[key] for key, share in context.items() if key in total) for total in sums]
         cosines = [overlap / math.sqrt(square) for overlap, square in zip(overlaps, squares, strict=True)]
         best = max(cosines, default=0)
-        if best >= (LOOSELY_ALIKE if unit[0].group in fills else ALIKE):
-            at = cosines.index(best)
+        at = cosines.index(best) if cosines else 0
+        if best >= LOOSELY_ALIKE and (unit[0].group in fills or (best >= ALIKE and not _meets(context, groups[at]))):
             groups[at].append(unit)
             sums[at].update(context)
             squares[at] += 2 * overlaps[at] + 1
@@ -243,6 +248,11 @@ def _used_alike(units: list[_Unit], visited: list[_Form], fills: dict[int, set[s
         else:
             groups.append([unit])
     return groups
+
+
+def _meets(context: dict[_Neighbour, float], units: list[_Unit]) -> bool:
+    """Screens that often follow each other are two steps, however alike their other neighbours are."""
+    return any(context.get((side, unit[0].group), 0) > 0.2 for unit in units for side in (-1, 1))
 
 
 def _neighbours(unit: _Unit, visited: list[_Form], fill: set[str]) -> dict[_Neighbour, float]:

@@ -1,0 +1,94 @@
+"""Split a routine whose runs are of two kinds: the same apps and shared screens, but different content.
+
+Runs differ in many ways that mean nothing. A supplier's name recurs in several steps, but it is the same words each
+time. Wording varies, but independently from step to step. An optional step marks the runs that have it, and leaves the
+rest unmarked. Two processes show what none of these do: each has words or screens that the other lacks, and different
+such marks at different steps go together.
+"""
+
+import math
+from collections import Counter, defaultdict
+
+import numpy as np
+
+from procmine_dagster.mining.hints import words
+from procmine_dagster.mining.routine import Run
+from procmine_dagster.mining.stream import Stream
+
+MIN_RUNS = 6  # on each side
+MIN_SHARE = 0.08
+SAMPLE = 240  # runs from which the split is learned
+MAX_FEATURES = 200
+AXES = 3  # principal axes along which a split is tried
+STRAY_RATE = 0.12  # a mark is seen at most this often on the other side, relative to its own
+
+Feature = str | int  # a word, or a screen
+
+
+def split(stream: Stream, runs: list[Run]) -> list[list[Run]]:
+    """The kinds of run, in order of first appearance; usually just one."""
+    if len(runs) < 2 * MIN_RUNS:
+        return [runs]
+    bags = [_features(stream, run) for run in runs[:: math.ceil(len(runs) / SAMPLE)]]
+    counts = Counter(feature for bag in bags for feature in bag)
+    features = [f for f, count in counts.most_common() if 4 <= count <= 0.95 * len(bags)][:MAX_FEATURES]
+    if len(features) < 3:
+        return [runs]
+    homes = [Counter(bag[feature] for bag in bags if feature in bag).most_common(1)[0][0] for feature in features]
+    shown = _matrix(bags, features)
+    centred = shown - shown.mean(axis=0)
+    for axis in np.linalg.eigh(centred.T @ centred)[1].T[: -AXES - 1 : -1]:
+        side = centred @ axis > 1e-9
+        for _ in range(3):
+            weights, bias = _bayes(shown, side)
+            side = shown @ weights + bias > 0
+        if _is_two_kinds(shown, side, homes):
+            every = _matrix([_features(stream, run) for run in runs], features) @ weights + bias > 0
+            parts = [[run for run, is_in in zip(runs, every, strict=True) if is_in == which] for which in (True, False)]
+            return sorted(kind for part in parts for kind in split(stream, part))
+    return [runs]
+
+
+def _features(stream: Stream, run: Run) -> dict[Feature, int]:
+    """A run's screens and words, each with the screen that first showed it."""
+    bag: dict[Feature, int] = {}
+    for place in run[:30]:
+        visit = stream.visits[place]
+        bag.setdefault(visit.screen, visit.screen)
+        text = " ".join(stream.summaries[visit.rows.start : min(visit.rows.stop, visit.rows.start + 3)])
+        if stream.screens[visit.screen].has_free_text:
+            text += " " + " ".join(
+                value for clue in visit.clues if clue.kind == "text" for value in sorted(clue.values)
+            )
+        for word in words(text):
+            if word not in bag and word[0] != "⟦" and not word.isdigit():
+                bag[word] = visit.screen
+    return bag
+
+
+def _matrix(bags: list[dict[Feature, int]], features: list[Feature]) -> np.ndarray:
+    return np.array([[feature in bag for feature in features] for bag in bags], dtype=np.float64)
+
+
+def _bayes(shown: np.ndarray, side: np.ndarray) -> tuple[np.ndarray, float]:
+    """The naive Bayes rule that tells one side from the other."""
+    one, other = ((shown[rows].sum(axis=0) + 0.5) / (rows.sum() + 1) for rows in (side, ~side))
+    absent = np.log((1 - one) / (1 - other))
+    return np.log(one / other) - absent, absent.sum() + math.log((side.sum() + 1) / ((~side).sum() + 1))
+
+
+def _is_two_kinds(shown: np.ndarray, side: np.ndarray, homes: list[int]) -> bool:
+    if min(side.sum(), (~side).sum()) < max(MIN_RUNS, MIN_SHARE * len(side)):
+        return False
+    marked_steps = []
+    for rows in (side, ~side):
+        inside, outside = shown[rows].mean(axis=0), shown[~rows].mean(axis=0)
+        # The last term asks that the other side is large enough for the mark's absence to mean something.
+        marks = np.flatnonzero((outside <= STRAY_RATE * inside) & (inside >= 0.1) & (inside * (~rows).sum() >= 4))
+        if shown[rows][:, marks].any(axis=1).mean() < 0.75:
+            return False
+        by_step = defaultdict(list)
+        for mark in marks:
+            by_step[homes[mark]].append(mark)
+        marked_steps.append(sum(shown[rows][:, some].any(axis=1).mean() >= 0.5 for some in by_step.values()))
+    return max(marked_steps) >= 2
