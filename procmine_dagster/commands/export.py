@@ -19,5 +19,5 @@ def command(name: str, kind: str, out: Path, home: Path) -> None:
     from procmine_dagster.pipeline import queries, warehouse
 
     with warehouse.connect(Client(home, name)) as connection:
-        rows = connection.execute(queries.query("assignments")).df()
+        rows = connection.execute(queries.query("reports/assignments")).df()
     write_files({out: rows.map(markup.spreadsheet_cell).to_csv(index=False)})
