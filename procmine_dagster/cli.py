@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from procmine_dagster.commands import analyze, connectors, decide, export
+from procmine_dagster.commands import analyze, connectors, decide, export, pull
 from procmine_dagster.errors import ProcmineError
 
 
@@ -37,5 +37,5 @@ def main() -> None:
     """
 
 
-for module in (analyze, connectors, decide, export):
+for module in (analyze, connectors, decide, export, pull):
     main.add_command(module.command)

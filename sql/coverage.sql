@@ -26,7 +26,8 @@ day_totals as (
         min(day) as first_day,
         max(day) as last_day,
         count(*) as active_days,
-        count(*) filter (is_working_day) as working_days
+        count(*) filter (is_working_day) as working_days,
+        list(day order by day) filter (is_working_day) as working_dates
     from rated_days
     group by person
 ),
@@ -92,6 +93,7 @@ measured as (
         c.person,
         d.first_day,
         d.last_day,
+        d.working_dates,
         c.hours_per_day,
         coalesce(a.activity_count, 0) as activity_count,
         coalesce(d.active_days, 0) as active_days,
@@ -122,6 +124,7 @@ select
     activity_count,
     active_days,
     working_days,
+    working_dates,
     days_per_week,
     sampled_day_count,
     day_cut_utc_hour,

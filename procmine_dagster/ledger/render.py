@@ -4,6 +4,7 @@ import json
 from functools import cache, partial
 
 import jinja2
+from markupsafe import Markup
 
 from procmine_dagster import markup
 from procmine_dagster.ledger import phrases
@@ -13,13 +14,19 @@ from procmine_dagster.ledger.model import Ledger, Range
 _INERT = {ord(sign): f"\\u{ord(sign):04x}" for sign in "`<\x85\u2028\u2029"}
 
 
+def _printed(value: object) -> str:
+    if isinstance(value, Markup):  # the output of a template's own macro, already escaped
+        return value
+    return markup.markdown(phrases.number(value) if isinstance(value, int | float) else value)
+
+
 @cache
 def templates() -> jinja2.Environment:
     """Whatever a template prints is escaped as Markdown, so no captured text can be forgotten."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("procmine_dagster.ledger"),
         undefined=jinja2.StrictUndefined,
-        finalize=lambda value: markup.markdown(phrases.number(value) if isinstance(value, int | float) else value),
+        finalize=_printed,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,

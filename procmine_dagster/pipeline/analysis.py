@@ -12,6 +12,7 @@ from procmine_dagster.pipeline.steps import (
     drafting,
     identifying,
     reading,
+    teaming,
 )
 
 GROUND, DISCOVER, CHECKPOINT, QUANTIFY, REPORT = "1_ground", "2_discover", "3_checkpoint", "4_quantify", "5_report"
@@ -37,6 +38,15 @@ ANALYSIS = Graph(
     Stage("totals", QUANTIFY, gates.TOTALS, is_after_review=True),
     Stage("systems", QUANTIFY, gates.SYSTEMS, is_after_review=True),
     Stage("cross_check", QUANTIFY, gates.CROSS_CHECK, is_after_review=True),
+    Stage(
+        "team",
+        QUANTIFY,
+        gates.TEAM,
+        teaming.STEP,
+        given_to_client=teaming.given,
+        per_person=False,
+        is_after_review=True,
+    ),
     Stage("review", REPORT, gates.REVIEW, drafting.STEP, drafting.given, is_after_review=True),
     Stage("ledger", REPORT, gates.LEDGER, is_after_review=True, publish=publish_reports),
 )

@@ -207,6 +207,14 @@ SENSITIVITY = gate(
     ),
 )
 
+TEAM = gate(
+    "Processes, people and roles each add up to the team's total.",
+    rule(
+        lambda t: _close(t.hours, t.total_hours, 0.001) & _close(t.net, t.total_net, 0),
+        "The subtotals do not add up to the total.",
+    ),
+)
+
 REVIEW = gate(
     "The privacy scan is clean, and the report agrees with the tables.",
     rule(

@@ -1,6 +1,8 @@
 """What a command prints once a client's run has ended well."""
 
 from procmine_dagster.home import Client
+from procmine_dagster.ledger import read_ledger
+from procmine_dagster.ledger.team import ROLLUP_NAME, team_summary
 from procmine_dagster.pipeline import warehouse
 from procmine_dagster.pipeline.plan import Plan
 
@@ -10,5 +12,8 @@ def outcome(client: Client) -> str:
     if Plan(client).is_waiting_for_review:
         return f"{client.name} is waiting for review. See its triage table with `procmine decide {client.name}`."
     with warehouse.connect(client) as connection:
-        reports = connection.sql("select summary, file_name from ledger order by file_name").fetchall()
-    return "\n\n".join(f"{summary}\nReport: {client.reports / name}" for summary, name in reports)
+        reports, team = warehouse.records(connection, "from ledger"), warehouse.records(connection, "from team")
+    if len(reports) == 1:
+        return f"{reports[0]['summary']}\nReport: {client.reports / reports[0]['file_name']}"
+    summary = team_summary(team, {row["person"]: read_ledger(row["report"]) for row in reports})
+    return f"{summary}\nReport: {client.reports / ROLLUP_NAME}"

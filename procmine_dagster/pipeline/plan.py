@@ -73,6 +73,8 @@ class Plan:
                 f"{inbox.SETTINGS_FILE}: a table under [people] names no subfolder with a capture in it. "
                 "Check its spelling against the folders."
             )
+        if len(files) > 1:  # the client's headcount is then the whole team's, not each role's
+            shared.pop("headcount", None)
         folders = sorted(files)
         settings = [self._person_settings(shared, own.get(folder, {}), folder) for folder in folders]
         return [

@@ -91,8 +91,9 @@ class _Checkpoint:
             "name": (decision.name, "Renamed."),
             "runs_per_year": (decision.runs_per_year, f"Frequency set to {decision.runs_per_year} runs a year."),
             "verdict": (decision.verdict, f"Verdict set to {str(decision.verdict).replace('_', ' ')}."),
-            "live_since": (decision.live_since, f"Automation live since {decision.live_since}."),
         }
+        if decision.live_since:
+            self.note(decision, f"Automation live since {decision.live_since}; see changes.md.")
         for column, (value, text) in changes.items():
             if value is not None:
                 self.processes[decision.process].overrides[column] = value
@@ -155,9 +156,14 @@ def _decide(task: Task) -> dict[str, Rows]:
             for cluster_no, found_step_no in step.sources
         ],
         "process_decisions": [
-            dict.fromkeys(("is_selected", "name", "runs_per_year", "verdict", "live_since"))
+            dict.fromkeys(("is_selected", "name", "runs_per_year", "verdict"))
             | {"process_id": name, **process.overrides}
             for name, process in processes.items()
+        ],
+        # Also of a process that is no longer seen, which is what a successful automation looks like.
+        "live_dates": [
+            {"process_id": name, "live_since": day}
+            for name, day in {d.process: d.live_since for d in decisions if d.live_since}.items()
         ],
         "decision_log": [{"entry_no": number, **entry} for number, entry in enumerate(checkpoint.log, 1)],
     }
@@ -171,7 +177,8 @@ STEP = Step(
         "process_steps": """process_id varchar, step_no bigint, cluster_no bigint, found_step_no bigint, app varchar,
             screen varchar, is_on_path boolean, decided_automatable boolean""",
         "process_decisions": """process_id varchar, is_selected boolean, name varchar, runs_per_year bigint,
-            verdict varchar, live_since date""",
+            verdict varchar""",
+        "live_dates": "process_id varchar, live_since date",
         "decision_log": "entry_no bigint, process_id varchar, text varchar, is_applied boolean",
     },
 )

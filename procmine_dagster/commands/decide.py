@@ -1,0 +1,77 @@
+"""`procmine decide`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from procmine_dagster.commands.options import home_option
+
+_VERDICTS = click.Choice(["kill", "leave_as_is", "redesign", "automate"])
+_DATE = click.DateTime(["%Y-%m-%d"])
+
+
+@click.command("decide")
+@click.argument("name", metavar="CLIENT")
+@click.option("--approve", is_flag=True, help="Accept the triage table as it stands.")
+@click.option("--select", multiple=True, metavar="ID", help="Detail this process, and only those selected.")
+@click.option("--deselect", multiple=True, metavar="ID", help="List this process without detail.")
+@click.option("--drop", multiple=True, metavar="ID", help="Rule this out as a process.")
+@click.option("--merge", multiple=True, type=(str, str), metavar="ID INTO", help="Count its runs as another's.")
+@click.option("--rename", multiple=True, type=(str, str), metavar="ID NAME", help="Give it another name.")
+@click.option("--without-step", multiple=True, type=(str, str), metavar="ID STEP", help="Re-scope: leave a step out.")
+@click.option("--runs-per-year", multiple=True, type=(str, int), metavar="ID N", help="Override its frequency.")
+@click.option("--automatable", multiple=True, type=(str, str, bool), metavar="ID STEP yes|no", help="Override a step.")
+@click.option("--verdict", multiple=True, type=(str, _VERDICTS), metavar="ID VERDICT", help="Override its verdict.")
+@click.option("--live-since", multiple=True, type=(str, _DATE), metavar="ID DATE", help="When it was automated.")
+@click.option("--undo", multiple=True, metavar="ID", help="Take back every decision on this process.")
+@click.option("--role", help="In a team, decide for this person only.")
+@click.option("--reason", help="Why; it is shown in the ledger.")
+@home_option
+def command(
+    name: str, approve: bool, undo: tuple[str, ...], role: str | None, reason: str | None, home: Path, **options: Any
+) -> None:
+    """Show a client's triage table, or record decisions on it and update the report.
+
+    VERDICT is kill, leave_as_is, redesign or automate. STEP is a number or an app, as the table shows them.
+    """
+    from procmine_dagster.decisions import record
+    from procmine_dagster.home import Client
+    from procmine_dagster.pipeline import checkpoint, warehouse
+    from procmine_dagster.pipeline.plan import Plan
+    from procmine_dagster.settings.decisions import Decision
+    from procmine_dagster.settings.files import validate
+
+    client = Client(home, name)
+    decisions = [
+        validate(Decision, {"process": process, "role": role, "reason": reason, **change}, "The command line")
+        for process, change in _changes(options)
+    ]
+    with warehouse.connect(client) as connection:
+        if not (decisions or approve or undo):
+            click.echo(checkpoint.triage_text(connection, Plan(client)))
+            return
+        record(client, checkpoint.resolve(connection, decisions), undo, role)
+        stages = checkpoint.stages_to_rerun(connection, Plan(client))
+
+    from procmine_dagster.definitions import defs
+    from procmine_dagster.orchestration.launch import launch
+    from procmine_dagster.pipeline.outcome import outcome
+
+    launch(defs, "analyze", client, stages)
+    click.echo(outcome(client))
+
+
+def _changes(options: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:
+    return [
+        *((process, {"select": True}) for process in options["select"]),
+        *((process, {"select": False}) for process in options["deselect"]),
+        *((process, {"drop": True}) for process in options["drop"]),
+        *((process, {"merge_into": target}) for process, target in options["merge"]),
+        *((process, {"name": name}) for process, name in options["rename"]),
+        *((process, {"without_steps": [step]}) for process, step in options["without_step"]),
+        *((process, {"runs_per_year": runs}) for process, runs in options["runs_per_year"]),
+        *((process, {"automatable": {step: value}}) for process, step, value in options["automatable"]),
+        *((process, {"verdict": verdict}) for process, verdict in options["verdict"]),
+        *((process, {"live_since": moment.date()}) for process, moment in options["live_since"]),
+    ]

@@ -1,0 +1,18 @@
+-- One row is a level of the roll-up in one currency, added up, beside the total.
+with levels as (
+    select
+        currency,
+        level,
+        sum(hours) as hours,
+        sum(net) as net
+    from team
+    group by currency, level
+)
+
+select
+    l.hours,
+    l.net,
+    t.hours as total_hours,
+    t.net as total_net
+from levels as l
+left join levels as t on l.currency = t.currency and t.level = 'total'
