@@ -9,6 +9,7 @@ from procmine_dagster.advice.routes import Choice, Subject
 from procmine_dagster.settings import Settings
 
 DOLLARS = (None, "$", "USD", "US$")
+PARTLY_MECHANICAL = ("check", "reply", "send", "calculate", "research", "draft", "summarise")
 
 
 def bands(subject: Subject, choice: Choice, state: FutureState, settings: Settings) -> dict[str, Any]:
@@ -17,7 +18,7 @@ def bands(subject: Subject, choice: Choice, state: FutureState, settings: Settin
     given = getattr(settings.costs, choice.route).model_dump(exclude_none=True)
     band = defaults["routes"][choice.route] | given
     build = round(band["build_hours"] * defaults["difficulty"][subject.profile.difficulty], 1)
-    low, base, high = getattr(settings.costs.removal, state) or defaults["removal"][state]
+    low, base, high = getattr(settings.costs.removal, state) or _removal(subject, choice, state)
     monthly, fee = _subscription(choice, band["tool_monthly"], "tool_monthly" in given, settings)
     upkeep = band["upkeep_hours_per_year"]
     origin = "From the client's settings" if {"build_hours", "upkeep_hours_per_year"} <= set(given) else "Estimated"
@@ -34,6 +35,16 @@ def bands(subject: Subject, choice: Choice, state: FutureState, settings: Settin
         "maintenance": band["maintenance"],
         "cost_assumption": f"{origin}: {english.counted(build, 'hour')} to set up, {upkeep:g} a year of upkeep, {fee}.",
     }
+
+
+def _removal(subject: Subject, choice: Choice, state: FutureState) -> list[float]:
+    """The state's band, lowered in proportion to the time of the steps that are mechanical only in part."""
+    defaults = knowledge.load("costs")
+    doubtful = [step for step in choice.steps if step.is_inferred or step.act in PARTLY_MECHANICAL]
+    weight = subject.share(*doubtful) / (subject.share(*choice.steps) or 1)
+    return [
+        round(share * (1 - weight * (1 - defaults["doubtful_step_factor"])), 2) for share in defaults["removal"][state]
+    ]
 
 
 def _subscription(choice: Choice, price: float, is_given: bool, settings: Settings) -> tuple[float, str]:

@@ -26,7 +26,8 @@ def counted(count: float, noun: str) -> str:
 
 def plural(phrase: str) -> str:
     last = phrase.rpartition(" ")[2]
-    if last in lexicon.word_set("uncountable") or (last.endswith(("s", "ing")) and not last.endswith(("ss", "ooking"))):
+    is_activity = last.endswith("ing") and last not in lexicon.word_set("countable")
+    if is_activity or last in lexicon.word_set("uncountable") or (last.endswith("s") and not last.endswith("ss")):
         return phrase
     if last.endswith("y") and last[-2:-1] not in "aeiou":
         return f"{phrase[:-1]}ies"

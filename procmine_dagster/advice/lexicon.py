@@ -50,6 +50,20 @@ def title_act(word: str) -> str:
     return next((name for name, act in acts.items() if matcher(act["titles"]).fullmatch(word)), "")
 
 
+@lru_cache(maxsize=16_384)
+def foreign_act(word: str) -> str:
+    """The act that a folded word of a summary in another language shows, or nothing."""
+    acts = knowledge.load("foreign_verbs")["acts"]
+    return next((act for act, stems in acts.items() if matcher(stems).fullmatch(word)), "")
+
+
+def is_foreign(word: str) -> bool:
+    endings = matcher(knowledge.load("verbs")["words"]["foreign_endings"])
+    folded = fold(word)
+    is_listed = folded in word_set("foreign") or in_english(word) != word
+    return is_listed or not word.replace("’", "").isascii() or (len(folded) > 6 and bool(endings.fullmatch(folded)))
+
+
 def act_wording(act: str, kind: str) -> str:
     return str(knowledge.load("verbs")["acts"][act].get(kind, ""))
 
@@ -80,7 +94,13 @@ def _english_nouns() -> dict[str, str]:
 
 
 def in_english(word: str) -> str:
-    return _english_nouns().get(fold(word), word)
+    """A noun in English, if it is listed. A compound such as Auftragserfassung is its first part and a command."""
+    folded, nouns = fold(word), _english_nouns()
+    if folded in nouns:
+        return nouns[folded]
+    ends = (end for end in range(len(folded) - 4, 4, -1) if folded[:end] in nouns)
+    is_command = matcher(knowledge.load("verbs")["words"]["compound_commands"]).fullmatch
+    return next((nouns[folded[:end]] for end in ends if is_command(folded[end:])), word)
 
 
 @cache
@@ -94,11 +114,11 @@ def surface_of_file(name: str) -> str:
     return _surfaces("endings").get(ending.lower(), "") if dot else ""
 
 
-def surface_of_app(app: str, function_group: str, starts_the_run: bool) -> str:
+def surface_of_app(app: str, function_group: str, holds_the_request: bool) -> str:
     lists = knowledge.load("surfaces")
     if function_group in lists["mixed_groups"]:
         by_word = _surfaces("app_words")
         return next((by_word[word] for word in reversed(folded_words(app)) if word in by_word), "system")
-    if function_group in lists["ticket_groups"] and starts_the_run:
+    if function_group in lists["ticket_groups"] and holds_the_request:
         return "ticket"
     return str(lists["groups"].get(function_group, "system"))

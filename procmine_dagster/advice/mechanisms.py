@@ -47,7 +47,7 @@ def _work(subject: Subject, steps: list[StepProfile], follows_trigger: bool) -> 
     """What the tool does, in the order of the steps. A message that starts the run is read first and answered last."""
     first, main = subject.path[0], subject.main
     named = sorted(steps, key=lambda step: -subject.share(step))[:MAX_NAMED_STEPS]
-    if main not in steps and (main.act == "decide" or subject.is_creative):
+    if main not in steps:
         named.append(main)
     parts: list[tuple[str, str]] = []
     closing: list[tuple[str, str]] = []
@@ -57,7 +57,7 @@ def _work(subject: Subject, steps: list[StepProfile], follows_trigger: bool) -> 
             parts.append(("read", "it" if follows_trigger else subject.place(step)))
             closing += [("draft the reply in", app)] * (step.act == "reply")
         elif step not in steps:
-            parts.append(("lay the material out for" if subject.is_creative else "suggest a decision in", step.place))
+            parts.append(("suggest a decision in" if step.act == "decide" else "lay the material out for", step.place))
         else:
             is_after_decision = main.act == "decide" and main not in steps and step.step_no > main.step_no
             verb = "once it is approved " * (is_after_decision and step.act in ("enter", "transfer")) + _verb(step)

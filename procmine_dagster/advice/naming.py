@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from procmine_dagster.advice import english, lexicon, screens
@@ -9,13 +10,15 @@ from procmine_dagster.advice.model import Category
 from procmine_dagster.advice.reading import DOCUMENTS, MESSAGES, READING_ACTS, Reading, Step
 
 MAX_OBJECT_WORDS = 4
+_ENTRY_VERBS = {word: word.title() for word in ("create", "schedule", "assign", "refund", "update")} | {
+    "edit": "Update"
+}
 
 
 def name(reading: Reading, category: Category, main: Step) -> str:
     """Creative work is named after its assisted slice, so that no name promises to automate the writing."""
     if main.act in ("use", *READING_ACTS) and category != "Research & Synthesis":
-        verb = "Work in" if main.act == "use" else "Read"
-        return f"{verb} {main.place}"
+        return f"Work in {main.place}"
     if category == "Content Generation":
         return f"Gather material for {_document(main)}"
     if category == "Research & Synthesis":
@@ -25,7 +28,8 @@ def name(reading: Reading, category: Category, main: Step) -> str:
     if category == "Review Pipeline":
         return _review_name(reading, main)
     sheets = [step for step in reading.path if step.surface == "sheet" and step.act not in READING_ACTS]
-    if main.surface in DOCUMENTS or (sheets and sheets[0].share > main.share and _is_made_anew(sheets[0])):
+    is_sheet_work = sheets and (main.surface in MESSAGES or (sheets[0].share > main.share and _is_made_anew(sheets[0])))
+    if main.surface in DOCUMENTS or is_sheet_work:
         document = main if main.surface in DOCUMENTS else sheets[0]
         return f"{'Prepare' if _is_made_anew(document) else 'Update'} {_document(document)}"
     return _entry_name(reading, main)
@@ -58,11 +62,15 @@ def _is_made_anew(step: Step) -> bool:
 
 def _document(step: Step) -> str:
     words = screens.name_words(step.label.partition(": ")[0])
-    while words and lexicon.fold(words[-1]) in lexicon.word_set("breaks"):
+    while words and any(lexicon.fold(words[-1]) in lexicon.word_set(name) for name in ("breaks", "periods")):
         words.pop()
     kind = {"sheet": "sheet", "slides": "deck", "document": "document", "design": "design"}.get(step.surface, "")
-    if not words or not kind:
-        return f"the {kind} in {step.app}" if kind else step.place
+    if not kind:
+        return step.place
+    if not words:
+        return f"{english.plural(kind)} in {screens.app_name(step.app)}"
+    if len(words) > MAX_OBJECT_WORDS:
+        return f"“{' '.join(words[: MAX_OBJECT_WORDS + 2])}{' …' * (len(words) > MAX_OBJECT_WORDS + 2)}”"
     says_its_kind = words[-1].lower() in lexicon.word_set("document_kinds")
     return f"the {' '.join(words)}" + ("" if says_its_kind else f" {kind}")
 
@@ -72,33 +80,30 @@ def _title_noun(step: Step) -> list[str]:
     words: list[str] = []
     for word in screens.name_words(step.label):
         folded = lexicon.fold(word)
-        is_command = folded in lexicon.word_set("commands")
+        is_command = folded in lexicon.word_set("commands") or folded == lexicon.fold(step.app)
         if not (is_command or folded in lexicon.word_set("breaks") or folded in lexicon.word_set("determiners")):
             words.append(word)
         elif words:
             break
-    if len(words) > 1 and words[-1].lower() in lexicon.word_set("tools"):
+    if len(words) > 1 and words[-1].lower() in lexicon.word_set("tools") | {"details"}:
         words.pop()
-    return [] if all(word.lower() in lexicon.word_set("generic") for word in words) else words[:MAX_OBJECT_WORDS]
+    says_nothing = lexicon.word_set("generic") | lexicon.word_set("verdicts")
+    return [] if all(word.lower() in says_nothing for word in words) else words[:MAX_OBJECT_WORDS]
 
 
 def _things(words: Sequence[str], reading: Reading) -> str:
-    """Words as a plural object. Words that may be foreign are quoted as they stand, since their plural is unknown."""
-    translated = [lexicon.in_english(word) for word in words]
-    if _is_foreign(reading) and any(new == old for new, old in zip(translated, words, strict=True)):
-        return f"“{' '.join(words)}”"
-    plain = [word if word.isupper() else word.lower() for word in translated]
+    """Words as a plural English object, or nothing if they may be foreign and none can be translated."""
+    if _may_be_foreign(words, reading):
+        return next((english.plural(new) for word in words if (new := lexicon.in_english(word)) != word), "")
+    plain = [word if word.isupper() else word.lower() for word in words]
     if len(plain) == 1:
         plain = [*_modifier(plain[0], reading), *plain]
     return english.plural(" ".join(plain))
 
 
-def _is_foreign(reading: Reading) -> bool:
-    words = [word for step in reading.steps for word in screens.name_words(step.label)]
-    return any(
-        not word.isascii() or lexicon.in_english(word) != word or lexicon.fold(word) in lexicon.word_set("foreign")
-        for word in words
-    )
+def _may_be_foreign(words: Sequence[str], reading: Reading) -> bool:
+    said = {word for step in reading.steps for phrase in step.said.phrases for word in phrase.noun.split()}
+    return any(map(lexicon.is_foreign, words)) or (reading.is_foreign and words[-1].lower() not in said)
 
 
 def _modifier(noun: str, reading: Reading) -> list[str]:
@@ -119,46 +124,65 @@ def _object(reading: Reading, *steps: Step) -> str:
     """What the process handles, from the first of the steps whose title or summaries name it."""
     for step in steps:
         said = step.phrase.noun.split() if step.phrase and "and" not in step.phrase.noun.split() else []
-        if words := _title_noun(step) or said:
-            return _things(words, reading)
+        for words in (_title_noun(step) if step.surface != "chat" else [], said):
+            if words and (things := _things(words, reading)):
+                return things
     return ""
 
 
 def _entry_name(reading: Reading, main: Step) -> str:
-    asked = [english.singular(word.lower()) for word in _title_noun(reading.path[0])]
+    first = reading.path[0]
+    asked = [english.singular(word.lower()) for word in _title_noun(first)]
     for step in reading.path[1:]:  # a request and a later screen that name the same thing show what is being made
         made = [english.singular(word.lower()) for word in _title_noun(step)]
-        if reading.path[0].surface in MESSAGES and asked and asked[-1:] == made[-1:] and step.act == "enter":
+        if first.surface in MESSAGES and asked and asked[-1:] == made[-1:] and step.act == "enter":
             main = step
-    things = _object(reading, main, *reading.path)
-    if main.act == "transfer" and "enter" not in main.title_acts:
-        return f"Load {things or 'data'} into {main.app}"
-    verb = "Update" if {"edit", "update"} & set(lexicon.folded_words(main.label)) else "Enter"
-    if "create" in lexicon.folded_words(main.label) or (main.phrase and main.phrase.verb == "create"):
-        verb = "Create"
+    app = screens.app_name(main.app)
+    things = _object(reading, main)
+    if main.surface in MESSAGES:
+        return f"Send {main.place}"
+    if not things and _title_noun(main):
+        return f"Fill in {main.place}"
+    things = things or _object(reading, *reading.path)
+    if "transfer" in main.title_acts:
+        return f"Load {things or 'data'} into {app}"
+    words = {*lexicon.folded_words(main.label), "create" if main.phrase and main.phrase.verb == "create" else ""}
+    verb = next((verb for word, verb in _ENTRY_VERBS.items() if word in words), "Enter")
     if not things:
-        return f"{verb} data from {reading.path[0].app} in {main.app}"
-    return f"{verb} {things} in {main.app}"
+        return f"{verb} data in {app}" + (f" from {screens.app_name(first.app)}" if first.app != main.app else "")
+    return f"{verb} {things} in {app}"
 
 
 def _review_name(reading: Reading, main: Step) -> str:
+    """What is reviewed is what the run opens with; the last screen names only the verdict."""
     words = _title_noun(main)
     if words and main.act == "check" and lexicon.title_act(lexicon.fold(words[-1])) == "check":
-        activity = f"“{' '.join(words)}”" if _is_foreign(reading) else " ".join(words).lower()
-        return f"Complete the {activity} in {main.app}"
-    subject = reading.path[0] if main.surface in DOCUMENTS and reading.path[0].surface not in MESSAGES else main
-    things = _object(reading, subject, *reading.path)
-    return f"Review {things or 'items'} in {subject.app}"
+        if main.surface in DOCUMENTS:
+            return f"Complete {_document(main)}"
+        activity = (
+            f"“{' '.join(words)}”"
+            if _may_be_foreign(words, replace(reading, is_foreign=False))
+            else f"the {' '.join(words).lower()}"
+        )
+        return f"Complete {activity} in {screens.app_name(main.app)}"
+    first = reading.path[0]
+    where = first if main.surface in DOCUMENTS and first.surface not in MESSAGES else main
+    things = _object(reading, *(step for step in reading.path if step.surface not in DOCUMENTS), main)
+    return f"Review {things} in {screens.app_name(where.app)}" if things else f"Review {where.place}"
 
 
 def _response_name(reading: Reading, main: Step) -> str:
     first = reading.path[0]
-    verb = "Answer" if main.act == "reply" and first.surface != "ticket" else "Handle"
+    if first.surface not in MESSAGES:
+        return f"Respond to {first.place}"
+    verb = "Answer" if main.act == "reply" and first.surface != "ticket" and not first.has_cue("alert") else "Handle"
+    verb = "Answer" if "?" in first.label else verb
     kind = {"email": "emails", "ticket": "tickets"}.get(first.surface, "messages")
-    words = _title_noun(first)
-    if not words:
-        others = [step.app for step in reading.path if step.app != first.app]
-        return f"{verb} {first.app} {kind}" + (f" using {others[0]}" if others else "")
     if first.surface == "chat":
         return f"{verb} {kind} in {first.place}"
-    return f"{verb} “{first.label}” {kind}"
+    if subject := next(
+        (step.label for step in reading.path if step.surface == first.surface and _title_noun(step)), ""
+    ):
+        return f"{verb} “{subject}” {kind}"
+    work = max((step for step in reading.path if step.app != first.app), key=lambda step: step.share, default=None)
+    return f"{verb} {first.app} {kind}" + (f" that need {work.place}" if work else "")

@@ -95,7 +95,14 @@ def _parse(summary: str) -> tuple[tuple[tuple[Verb, str], ...], frozenset[str], 
     tokens = _TOKEN.findall(_CAMEL_CASE.sub(r"\1 …", _NOT_OWN_WORDS.sub(" … ", summary)))
     plain = [_is_plain(token) for token in tokens]
     pairs = frozenset((tokens[i], tokens[i + 1]) for i in range(len(tokens) - 1) if plain[i] and plain[i + 1])
-    return tuple(_clauses(tokens)), frozenset(map(lexicon.fold, tokens)), pairs
+    words = [lexicon.fold(token) for token in tokens]
+    clauses = tuple(_clauses(tokens))
+    if (
+        not clauses and "the" not in words
+    ):  # another language gives acts, and no phrase that an English report could use
+        acts = filter(None, map(lexicon.foreign_act, words))
+        return tuple((Verb("", act, True), "") for act in acts), frozenset(words), frozenset()
+    return clauses, frozenset(words), pairs
 
 
 @lru_cache(maxsize=16_384)

@@ -18,6 +18,9 @@ from procmine_dagster.advice.reading import (
 )
 
 MAX_DECISION_POINTS = 3
+# A step this long, or this uneven from run to run, is not shown to be mechanical, whatever its verbs.
+JUDGMENT_MINUTES = 30
+JUDGMENT_SPREAD = 2.5
 
 _MECHANICAL = {
     "read": "only takes in what the later steps use",
@@ -44,7 +47,9 @@ _JUDGMENT = {
 def read_all(processes: Sequence[Evidence], company: str | None) -> list[Reading]:
     all_screens = [pair for item in processes for pair in zip(item.steps["app"], item.steps["screen"], strict=True)]
     shared = screens.shared_segments(all_screens, company)
-    return [read(evidence, shared) for evidence in processes]
+    words = [screens.name_words(" ".join(screens.segments(screen, app))) for app, screen in all_screens]
+    is_foreign = sum(any(map(lexicon.is_foreign, found)) for found in words) >= max(2, 0.2 * len(words))
+    return [read(evidence, shared, is_foreign) for evidence in processes]
 
 
 def profile(reading: Reading, category: Category, step_actions: Sequence[str] = ()) -> Profile:
@@ -76,29 +81,27 @@ def profile(reading: Reading, category: Category, step_actions: Sequence[str] = 
 
 
 def _action(step: Step, opens_the_run: bool) -> str:
+    """A verb and an object. The app is named only when nothing else is, since it has a column of its own."""
+    where = step.place.removesuffix(f" in {screens.app_name(step.app)}")
     if step.surface in MESSAGES and step.act == "reply" and opens_the_run:
-        return f"{'Read and return to' if step.is_inferred else 'Read and answer'} {step.place}"
+        return f"{'Read and return to' if step.is_inferred else 'Read and answer'} {where}"
     phrase = step.phrase
     if phrase and phrase.noun and not (step.surface in MESSAGES and step.act in ("read", "reply")):
         link = {"collect": "from", "transfer": "into"}.get(step.act, "in")
         link = {"attach": "to", "place": "in", "add": "to", "run": "in", "select": "in"}.get(phrase.verb, link)
-        return f"{english.upper_first(phrase.verb)} the {phrase.noun} {link} {_where(step, phrase.noun)}"
-    if step.act in ("reply", "send") and step.surface == "email":
-        return f"Reply in {step.app}" if step.act == "reply" else f"Send {step.place}"
-    if step.act == "send" and step.surface == "chat":
-        return f"Post in {step.place}"
+        says_no_more = (
+            step.surface in ("email", "ticket")
+            or step.label.lower() in phrase.noun
+            or where.lower().strip("“”") == phrase.noun
+        )
+        return f"{english.upper_first(phrase.verb)} the {phrase.noun}" + f" {link} {where}" * (not says_no_more)
+    if step.act in ("reply", "send") and step.surface != "chat":
+        return "Write the reply" if step.act == "reply" else f"Send {where if step.surface == 'email' else 'a message'}"
+    if step.act == "send":
+        return f"Post in {where}"
     if step.act == "enter" and step.surface in (*DOCUMENTS, *MESSAGES):
-        return f"Update {step.place}"
-    return f"{lexicon.act_wording(step.act, 'verb')} {step.place}"
-
-
-def _where(step: Step, noun: str) -> str:
-    """The shortest name for a step's place that adds something to the noun before it."""
-    if screens.file_name(step.label):
-        return step.label if screens.name_words(step.label) else step.app
-    if not step.label or step.surface in MESSAGES or step.label.lower() in noun:
-        return step.app
-    return f"“{step.label}”"
+        return f"Update {where}"
+    return f"{lexicon.act_wording(step.act, 'verb')} {where}"
 
 
 def _step_profile(step: Step, reading: Reading, is_templated: bool) -> StepProfile:
@@ -149,6 +152,10 @@ def _judge(step: Step, reading: Reading, is_templated: bool) -> tuple[bool, str]
         return False, "Judgment: no other app was seen to supply the answer."
     if step.act in ("reply", "send") and reading.share(*CREATIVE_ACTS) > 0.25:
         return False, "Judgment: the author decides when it is ready to go."
+    if step.act not in READING_ACTS and step.minutes >= JUDGMENT_MINUTES:
+        return False, f"Judgment: {step.minutes:.0f} minutes on one screen is more than fixed steps explain."
+    if step.spread >= JUDGMENT_SPREAD and step.act != "research":
+        return False, f"Judgment: a slow run takes {step.spread:.1f} times as long here as a quick one."
     if step.is_inferred:
         return True, f"Probably mechanical (inferred from the app and the order of steps): {_MECHANICAL[step.act]}."
     return True, f"Mechanical: {_MECHANICAL[step.act]}."
@@ -163,9 +170,9 @@ def _pain(step: Step, reading: Reading) -> str:
     if not step.is_on_path:
         return f"A detour in {step.runs_seen} of {reading.evidence.runs} runs"
     earlier = [other for other in reading.path if other.no < step.no]
-    if earlier and earlier[-1].app != step.app:
-        return f"One more app to switch to, in {runs}"
-    return f"Opened {'once' if step.visits == 1 else f'{step.visits:,} times'} in {runs}"
+    if earlier and earlier[-1].app != step.app and step.visits >= 10:
+        return f"Switched to {step.visits:,} times in {runs}"
+    return "None counted"
 
 
 def _what_it_is(reading: Reading, category: Category, main: Step) -> str:
@@ -177,13 +184,16 @@ def _what_it_is(reading: Reading, category: Category, main: Step) -> str:
     named = english.listing((_short(step, main) for step in sources), 3)
     if category == "Alert Response":
         first = reading.path[0]
-        used = english.listing((_short(step, first) for step in reading.path if step.app != first.app), 3)
+        used = english.listing(
+            (_short(s, first) for s in reading.path if s.app != first.app and s.surface not in MESSAGES), 3
+        )
         return f"Responds to {first.place}" + (f", using {used}." if used else ".")
     if category == "Review Pipeline":
         return f"Checks items in {main.place}" + (f", using {named}." if named else ".")
     verb = "Writes in" if main.act in CREATIVE_ACTS else "Updates" if main.surface in DOCUMENTS else "Fills in"
     after = [step for step in others if step.no > main.no and step.act in WRITING_ACTS]
-    then = f", then updates {english.listing((_short(step, main) for step in after), 2)}" if after else ""
+    written = english.listing((step.place if step.surface == "system" else _short(step, main) for step in after), 2)
+    then = f", then {'fills in' if after[0].surface == 'system' else 'updates'} {written}" if after else ""
     return f"{verb} {main.place}{f' from {named}' if named else ''}{then}."
 
 
@@ -195,7 +205,7 @@ def _short(step: Step, main: Step) -> str:
         return "an email"
     if step.app == main.app and step.label and not screens.file_name(step.label):
         return f"“{step.label}”"
-    return step.place if step.surface in (*DOCUMENTS, "pdf") else step.app
+    return step.place if step.surface in (*DOCUMENTS, "pdf") else screens.app_name(step.app)
 
 
 def _difficulty(reading: Reading, is_creative: bool) -> Literal["Easy", "Med", "Hard"]:

@@ -55,6 +55,6 @@ def _not_needed_reason(subject: Subject, settings: Settings) -> str:
     """Work is not needed when all that it writes goes to retired tools. A message about it is no output."""
     written = [step for step in subject.profile.steps if step.act not in (*READING_ACTS, "reply", "send")]
     outputs = subject.apps_of(written or [subject.main])
-    if all(routes.is_among(app, settings.retired_tools) for app in outputs):
+    if outputs and all(routes.is_among(app, settings.retired_tools) for app in outputs):
         return f"It only feeds {english.listing(outputs)}, which the client is retiring."
     return ""

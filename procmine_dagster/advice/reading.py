@@ -14,6 +14,7 @@ from procmine_dagster.advice.phrases import Phrase, Said, read_summaries
 SAMPLED_RUNS = 16
 SAMPLED_ROWS_PER_RUN = 2
 SAMPLED_STEPS = 24
+GLANCE_SHARE = 0.03  # of a run: a look at the inbox this brief did not start it
 LONG_STEP_MINUTES = 8  # longer than filling in one form takes
 
 MESSAGES = ("email", "chat", "ticket")
@@ -21,6 +22,14 @@ DOCUMENTS = ("sheet", "document", "slides", "design")
 READING_ACTS = ("read", "collect", "look_up", "research")
 WRITING_ACTS = ("enter", "transfer", "calculate")
 CREATIVE_ACTS = ("draft", "design", "summarise")
+_ACT_OF_SURFACE = {
+    "pdf": "read",
+    "web": "research",
+    "files": "collect",
+    "dashboard": "collect",
+    "call": "talk",
+    "design": "design",
+}
 # When a step shows several acts, the one that asks most of the person names it.
 _PRECEDENCE = (
     *("talk", "design", "decide", "reply", "draft", "summarise", "send", "enter", "transfer", "calculate", "check"),
@@ -45,10 +54,18 @@ class Step:
     is_inferred: bool
     title_acts: tuple[str, ...]
     said: Said
+    has_reference: bool  # its title holds an ID, as the title of an existing record does
+    spread: float  # the upper quartile of its time in a run over the lower; 1 if there are too few runs to tell
 
     @property
     def place(self) -> str:
         return screens.place(self.label, self.app, self.surface)
+
+    @property
+    def is_alarm(self) -> bool:
+        """Whether the screen itself announces trouble or asks a question."""
+        in_title = any("alert" in lexicon.cues_of(word) for word in lexicon.folded_words(self.label))
+        return in_title or (self.surface in MESSAGES and "?" in self.label)
 
     @property
     def is_returned_to(self) -> bool:
@@ -73,6 +90,7 @@ class Reading:
     steps: list[Step]
     runs_per_day: float  # on the days that have any
     distinct_hints: int
+    is_foreign: bool  # the person's titles are in another language, so an unknown word is not given an English plural
 
     @property
     def path(self) -> list[Step]:
@@ -82,8 +100,9 @@ class Reading:
         return sum(step.share for step in self.steps if step.act in acts)
 
 
-def read(evidence: Evidence, shared_segments: frozenset[str]) -> Reading:
+def read(evidence: Evidence, shared_segments: frozenset[str], is_foreign: bool) -> Reading:
     texts = _sample(evidence)
+    spreads = _spreads(evidence)
     total = float(evidence.steps["time_min"].sum())
     steps = []
     for row in evidence.steps.to_dict("records"):
@@ -93,8 +112,10 @@ def read(evidence: Evidence, shared_segments: frozenset[str]) -> Reading:
         said = read_summaries([found for run in runs if (found := [summary for _, summary in run if summary])])
         mail_act, screen = screens.split_mail_prefix(row["screen"])
         label = screens.label(screens.constant_part(screen, titles), row["app"], shared_segments)
+        is_a_form = any(lexicon.title_act(word) in WRITING_ACTS for word in lexicon.folded_words(label)[:1])
+        holds_the_request = (not steps or steps[0].app == row["app"]) and not is_a_form
         surface = lexicon.surface_of_file(screens.file_name(label))
-        surface = surface or lexicon.surface_of_app(row["app"], row["function_group"], starts_the_run=is_first)
+        surface = surface or lexicon.surface_of_app(row["app"], row["function_group"], holds_the_request)
         steps.append(
             Step(
                 no=int(row["step_no"]),
@@ -112,13 +133,17 @@ def read(evidence: Evidence, shared_segments: frozenset[str]) -> Reading:
                 is_inferred=False,
                 title_acts=_title_acts(label, surface, mail_act, is_first),
                 said=said,
+                has_reference="…" in row["screen"],
+                spread=spreads.get(row["step_no"], 1),
             )
         )
     stated = [replace(step, act=_stated_act(step, steps)) for step in steps]
     steps = [step if step.act else replace(step, act=_inferred_act(step, stated), is_inferred=True) for step in stated]
     rows = evidence.rows
     hints = rows["hint"][rows["hint"] != ""]
-    return Reading(evidence, steps, rows["case_id"].nunique() / max(1, rows["day_no"].nunique()), hints.nunique())
+    return Reading(
+        evidence, steps, rows["case_id"].nunique() / max(1, rows["day_no"].nunique()), hints.nunique(), is_foreign
+    )
 
 
 def _sample(evidence: Evidence) -> dict[int, list[list[tuple[str, str]]]]:
@@ -137,6 +162,16 @@ def _sample(evidence: Evidence) -> dict[int, list[list[tuple[str, str]]]]:
     return sample
 
 
+def _spreads(evidence: Evidence) -> dict[int, float]:
+    """Only for long steps: a short one varies by a multiple for no reason at all."""
+    steps, rows = evidence.steps, evidence.rows
+    spreads = {}
+    for no in steps["step_no"][(steps["time_min"] >= LONG_STEP_MINUTES) & (steps["runs_seen"] >= 5)].tolist():
+        lower, upper = rows[rows["step_no"] == no].groupby("case_id")["seconds"].sum().quantile([0.25, 0.75])
+        spreads[no] = upper / lower if lower > 0 else 1
+    return spreads
+
+
 def _title_acts(label: str, surface: str, mail_act: str, is_first: bool) -> tuple[str, ...]:
     """A message's subject or a PDF's name says what it is about, not what is done with it."""
     acts = [act for word in screens.name_words(label) if (act := lexicon.title_act(lexicon.fold(word)))]
@@ -145,7 +180,9 @@ def _title_acts(label: str, surface: str, mail_act: str, is_first: bool) -> tupl
     if surface == "pdf":
         return tuple(act for act in acts if act == "look_up")
     if surface in DOCUMENTS:
-        return tuple(act for act in acts if act in (*CREATIVE_ACTS, "check", "decide") and surface != "sheet")
+        return tuple(
+            act for act in acts if act == "check" or (act in (*CREATIVE_ACTS, "decide") and surface != "sheet")
+        )
     return tuple(act for act in acts if act not in CREATIVE_ACTS)
 
 
@@ -174,6 +211,8 @@ def _in_context(phrase: Phrase, step: Step) -> str:
     """The same verb is different work on different surfaces: drafting a reply or a bill makes no content."""
     if step.surface in MESSAGES:
         return {"draft": "send", "summarise": "send", "check": "read"}.get(phrase.act, phrase.act)
+    if phrase.act == "send" and step.surface == "system" and "transfer" in step.title_acts:
+        return "transfer"
     is_prose = english.singular(phrase.noun.rpartition(" ")[2]) in lexicon.word_set("prose")
     if phrase.act == "draft" and step.surface in ("sheet", "system") and not (is_prose and step.surface == "system"):
         return "enter" if step.minutes < LONG_STEP_MINUTES or step.surface == "sheet" else "draft"
@@ -185,37 +224,42 @@ def _in_context(phrase: Phrase, step: Step) -> str:
 def _inferred_act(step: Step, steps: list[Step]) -> str:
     """Data flows forwards: early screens are read, late ones are written, and a last message reports back."""
     path = [other for other in steps if other.is_on_path] or steps
-    is_first = step.no <= path[0].no
-    later = [other for other in path if other.no > step.no]
+    first, later = path[0], [other for other in path if other.no > step.no]
     if step.surface in MESSAGES:
-        if is_first and step.is_returned_to and later:
-            return "reply"
-        if is_first or any(other.surface not in MESSAGES for other in later):
+        if step.no <= first.no:
+            return "reply" if step.is_returned_to and later else "read"
+        if any(other.surface not in MESSAGES and other.share > step.share for other in later):
             return "read"
-        return "reply" if path[0].app == step.app else "send"
-    fixed = {"pdf": "read", "web": "research", "files": "collect", "call": "talk", "design": "design"}
-    if step.surface in fixed:
-        return fixed[step.surface]
+        return "reply" if first.app == step.app and first.share >= GLANCE_SHARE else "send"
+    if step.surface in _ACT_OF_SURFACE:
+        return _ACT_OF_SURFACE[step.surface]
     if step.surface in ("document", "slides"):
-        return "read" if later and step.share < 0.3 else "draft"
-    if step.surface == "dashboard":
-        return "collect"
+        return "read" if step.share < 0.3 and any(other.surface not in MESSAGES for other in later) else "draft"
     if len({(other.app, other.label) for other in steps}) == 1:
         return "use"
-    if is_first:
-        return "collect" if any(other.surface == "sheet" for other in later) or step.surface == "sheet" else "read"
+    if step.no <= first.no:
+        return "collect" if any(other.surface == "sheet" for other in (step, *later)) else "read"
+    if step.surface == "sheet":
+        if step.minutes >= 3 or first.surface not in MESSAGES:
+            return "calculate" if step.minutes >= 1 else "enter"
+        return "look_up" if first.is_alarm and later else "enter"
+    return _inferred_in_system(step, path, later)
+
+
+def _inferred_in_system(step: Step, path: list[Step], later: list[Step]) -> str:
+    """A screen in mid-run is a source if the real work comes after it, and else the target."""
+    is_prompted = path[0].surface in MESSAGES
     if any(other.act == "decide" or other.surface in ("document", "slides") for other in later):
         return "look_up"
-    if (
-        path[0].surface in MESSAGES
-        and (path[-1].app == path[0].app or path[0].is_returned_to)
-        and path[0].has_cue("alert")
-    ):
+    if path[0].is_alarm and path[-1].surface in MESSAGES:
         return "look_up"
-    if step.surface == "sheet":
-        return "enter" if path[0].surface in MESSAGES else "calculate"
-    if any(other.act in WRITING_ACTS or other.surface == "sheet" for other in later):
-        return "look_up" if path[0].surface in MESSAGES else "collect"
-    work = [other for other in path[1:] if other.surface not in MESSAGES and other.act not in READING_ACTS]
-    is_target = work and step.no == max(work, key=lambda other: other.share).no
-    return "enter" if is_target and len({other.app for other in steps}) > 1 else "use"
+    if any(
+        other.act in WRITING_ACTS or (other.surface == "sheet" and other.share > 0.6 * step.share) for other in later
+    ):
+        return "look_up" if is_prompted and step.minutes < 3 else "collect"
+    if is_prompted and step.has_reference and any(other.surface == "pdf" and other.no < step.no for other in path):
+        return "check"  # a document that arrives for a record that already exists
+    work = [other for other in path[1:] if other.surface == "system" and other.act not in READING_ACTS]
+    if len({other.app for other in path}) == 1 or not work:
+        return "use"
+    return "enter" if step.no == work[-1].no else "look_up" if step.no < work[-1].no else "use"

@@ -54,7 +54,8 @@ class Subject:
         return step.place or self.apps[step.step_no]
 
     def apps_of(self, steps: Iterable[StepProfile]) -> list[str]:
-        return list(dict.fromkeys(self.apps[step.step_no] for step in steps))
+        """The apps that a tool would have to reach. It reads a PDF without a PDF viewer."""
+        return list(dict.fromkeys(self.apps[step.step_no] for step in steps if self.groups[step.step_no] != "PDF"))
 
     def share(self, *steps: StepProfile) -> float:
         return sum(self.minutes[step.step_no] for step in steps) / (sum(self.minutes.values()) or 1)
@@ -133,7 +134,7 @@ def future_state(subject: Subject, choice: Choice, checks: Sequence[ConnectorChe
     writable = [check.server for check in checks if check.write]
     readable = [check.server for check in checks if check.read]
     if not is_among(subject.target, writable):
-        return "ai_augmented", [f"Write to {subject.place(subject.main)}"]
+        return "ai_augmented", [_write_check(subject)]
     words = [word for step in subject.path for word in lexicon.folded_words(f"{step.place} {step.action}")]
     moves_money = any("money" in lexicon.cues_of(word) for word in words)
     needs_person = any(step.act in ("check", "reply") or step.is_inferred for step in choice.steps)
@@ -141,6 +142,14 @@ def future_state(subject: Subject, choice: Choice, checks: Sequence[ConnectorChe
         return "human_in_the_loop", []
     reads = subject.apps_of(step for step in choice.steps if step.act in READING_ACTS)
     writes = subject.apps_of(step for step in choice.steps if step.act not in READING_ACTS)
-    missing = [f"Read from {app}" for app in reads if not is_among(app, readable)]
-    missing += [f"Write to {app}" for app in writes if not is_among(app, writable)]
+    missing = [f"Verify a read from {app}." for app in reads if not is_among(app, readable)]
+    missing += [f"Verify a write to {app}." for app in writes if not is_among(app, writable)]
     return ("human_in_the_loop" if missing else "automated"), missing
+
+
+def _write_check(subject: Subject) -> str:
+    main, target = subject.main, subject.target
+    where = subject.place(main).removesuffix(f" in {target}")
+    saving = "save the result" if where == target else f"save to {where}"
+    abilities = {"reply": "send the reply", "send": "send the message", "decide": "record the decision"}
+    return f"Verify a write to {target} that can {abilities.get(main.act, saving)}."

@@ -12,6 +12,7 @@ MAX_LABEL_CHARS = 70
 MAX_TITLE_CHARS = 300
 CONSTANT_SHARE = 0.6
 
+_ITEMS = {"email": "email", "ticket": "ticket", "sheet": "sheet", "document": "document", "slides": "deck"}
 _UNNAMED_APPS = {"Other website": "an unnamed website", "Other app": "an unnamed app"}
 _PSEUDONYM = re.compile(r"⟦[^⟧]*⟧?")
 _SEPARATOR = re.compile(r"\s+[-–—|·•»>/]\s+")
@@ -34,7 +35,7 @@ def segments(screen: str, app: str) -> list[str]:
         words = {word for word in lexicon.folded_words(part) if len(word) > 1} - own
         if lexicon.surface_of_file(before) != "sheet":
             words -= lexicon.word_set("generic") | lexicon.word_set("breaks")
-        if lexicon.surface_of_file(part) or (words and "@" not in part):
+        if lexicon.surface_of_file(part) or (words and "@" not in part and "(HTML)" not in part):
             kept.append(part)
     return kept
 
@@ -85,7 +86,12 @@ def label(screen: str, app: str, shared: frozenset[str]) -> str:
             return " - ".join(parts[i : i + 1 + (surface == "sheet")])
     telling = [part for part in parts if lexicon.fold(part) not in shared]
     name = telling[0].strip("… :,-") if telling else ""
+    kind, colon, rest = name.partition(": ")
+    if colon and set(lexicon.folded_words(kind)) <= lexicon.word_set("generic"):  # "Ticket …: Export fails"
+        name = rest
     words = name.split()
+    while words and words[0] in lexicon.word_set("breaks"):
+        words.pop(0)
     while words and (lexicon.fold(words[-1]) in lexicon.word_set("breaks") or words[-1] == "…"):
         words.pop()
     name = " ".join(words)
@@ -104,15 +110,20 @@ def name_words(label: str) -> list[str]:
     return lexicon.WORD.findall(re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]{2})", " ", stem))
 
 
+def app_name(app: str) -> str:
+    """An app as a sentence names it."""
+    return _UNNAMED_APPS.get(app, app)
+
+
 def place(label: str, app: str, surface: str) -> str:
     """Where a step happens, such as `“New Bill” in Xero`."""
-    app = _UNNAMED_APPS.get(app, app)
+    app = app_name(app)
     if file_name(label):
         if name_words(label):
             return label
-        return f"the {'PDF' if surface == 'pdf' else 'file'} in {app}"
+        return "the PDF" if surface == "pdf" else f"the file in {app}"
     if not label:
-        return f"the email in {app}" if surface == "email" else app
+        return f"the {_ITEMS[surface]} in {app}" if surface in _ITEMS else app
     if surface in ("email", "ticket"):
         return f"the “{label}” {surface} in {app}"
     return f"“{label}” in {app}"
