@@ -26,7 +26,24 @@ MEASURES = {
     "k": "working names lost",
 }
 # A title such as "Dr" is labelled with the name but identifies nobody.
-HONORIFICS = {"mr", "mrs", "ms", "dr", "atty", "jr", "ing", "encik", "puan", "paní", "panu", "frau", "herr", "herrn", "sra", "mme"}
+HONORIFICS = {
+    "mr",
+    "mrs",
+    "ms",
+    "dr",
+    "atty",
+    "jr",
+    "ing",
+    "encik",
+    "puan",
+    "paní",
+    "panu",
+    "frau",
+    "herr",
+    "herrn",
+    "sra",
+    "mme",
+}
 TARGETS = {"i": (100, 100), "n": (97, 100), "k": (0, 3)}
 SETTINGS = PrivacySettings()
 
@@ -90,7 +107,18 @@ def speed():
     took = seconds(pseudonymise, rows, list(rows), b"key", SETTINGS)
     print(f"10,000 rows, {rows.title.nunique():,} titles, every summary different: {took:.2f} s")
     units = ["a", "1", "1 ", "1-", "a.", "a@", "Aa ", "Jan Novak ", "token=", "%20", "\\", 'said "', "王", "+1 ", "A1 "]
-    units += ["-----BEGIN PRIVATE KEY-----", "sk-", "eyJ-", "login ", "1 Elm St ", "a:", "://", "Aa", "a'", "Anna said: "]
+    units += [
+        "-----BEGIN PRIVATE KEY-----",
+        "sk-",
+        "eyJ-",
+        "login ",
+        "1 Elm St ",
+        "a:",
+        "://",
+        "Aa",
+        "a'",
+        "Anna said: ",
+    ]
     for size in (100_000, 200_000):
         worst = max((seconds(screen.redact, unit * (size // len(unit))), unit) for unit in units)
         print(f"slowest of {len(units)} repetitive texts of {size:,} characters: {worst[0]:.2f} s ({worst[1]!r})")

@@ -1,6 +1,7 @@
 """What identifies or unlocks an account: email addresses, handles, home folders and credentials."""
 
 import re
+from functools import lru_cache
 
 from procmine_dagster.privacy.lexicon import cue, look_up
 from procmine_dagster.privacy.rules import Hit, Rule, RuleSet
@@ -18,7 +19,7 @@ _SECRET = (
 )
 _MAYBE_SECRET = r"key|sig|auth|authorization|sid|session|sessid|session_?id|jwt|otp|cookie"
 _PROVIDER_TOKENS = (
-    r"eyJ[\w-]{8,}\.[\w-]{4,}(?:\.[\w-]*)?",
+    r"(?<!-)eyJ[\w-]{8,}+\.[\w-]{4,}(?:\.[\w-]*)?",
     r"(?:AKIA|ASIA)[0-9A-Z]{16}",
     r"sk-(?=[\w-]{0,60}[A-Z\d])[\w-]{20,}",
     r"[sr]k_(?:live|test)_\w{10,}",
@@ -44,6 +45,13 @@ def _looks_random(match: re.Match[str]) -> bool:
     value = match["value"]
     is_words = re.fullmatch(r"[^\W\d]?[^\W\dA-Z]+(?:[/.-][^\W\dA-Z]+)*[.,!?]?|[A-Z]+(?:-\d+)?|[\d.,:-]{1,7}", value)
     return len(value) >= 6 and not is_words and _is_literal(match)
+
+
+def _is_random_token(match: re.Match[str]) -> bool:
+    """Mixed case and digits with no word in sight, standing alone. Hashes have one case, and a URL's ids are its path."""
+    token = match[0]
+    is_mixed = len(re.findall("[a-z][A-Z]", token)) >= 3 and len(re.findall(r"\d[A-Za-z]", token)) >= 2
+    return is_mixed and not re.search("[a-z]{7}", token) and not match.string.endswith("=", 0, match.start())
 
 
 def _is_someone(match: re.Match[str]) -> bool:
@@ -102,7 +110,7 @@ _RULES = RuleSet(
 _CREDENTIALS = RuleSet(
     Rule("secret", rf"(?<![^\W_])(?:{'|'.join(_PROVIDER_TOKENS)})"),
     Rule("secret", rf"(?i:{_SECRET})={_VALUE}", _is_literal, needs="="),
-    Rule("secret", rf"(?:[?&#;](?i:{_MAYBE_SECRET})|_KEY|_AUTH)={_VALUE}", _is_literal, needs="="),
+    Rule("secret", rf"(?:[?&#;](?i:{_MAYBE_SECRET})|_KEY|_AUTH)=(?![A-Z]+-\d+\b){_VALUE}", _is_literal, needs="="),
     Rule("secret", rf"(?i:{_MAYBE_SECRET})={_VALUE}", _looks_random, needs="="),
     Rule("secret", r"[?&#](?:code|ticket)=(?P<value>[\w./~+-]{20,})", needs="="),
     Rule("secret", rf"(?i:{_SECRET})[\"']?(?: ?: ?| = | is ){_VALUE}", _looks_random),
@@ -113,17 +121,26 @@ _CREDENTIALS = RuleSet(
     Rule("secret", rf"(?i:\bbearer|authorization: ?(?:basic|token)|cookie:) {_VALUE}", _looks_random),
     Rule("secret", rf"\b(?:mysql\w{{0,6}}|mariadb)\b[^\n|;\"]{{0,200}}? -p{_VALUE}", _is_literal, needs=" -p"),
     Rule("secret", rf"\b(?:sshpass|login|mongo\w{{0,8}})\b[^\n|;\"]{{0,200}}? -p ?{_VALUE}", _is_literal, needs=" -p"),
+    Rule("secret", rf"_(?i:{_SECRET}) {_VALUE}", _looks_random, needs="_"),
+    Rule("secret", r"://(?P<value>[\w-]{24,200})@", needs="@"),
+    Rule("secret", r"(?<![^\s\"'=])[A-Za-z\d][\w+/-]{31,200}+={0,2}(?![^\s\"'])", _is_random_token),
     Rule("secret", rf"\bredis-cli\b[^\n|;\"]{{0,200}}? -a {_VALUE}", _is_literal, needs=" -a"),
     Rule("secret", r" (?:-u|--user) ?[\"']?(?P<value>[^\W\d][\w.@-]{0,60}:[^\s\"'$]{1,200})", needs=" -"),
     Rule("secret", r"(?:hooks\.slack\.com/services|/api/webhooks)/(?P<value>[\w/-]{16,})", needs="hooks"),
 )
-_ACCOUNT_SIGNS = re.compile(r"[@/\\=]|at[\])]|-(?:Users|home)-|ser ?name|--user")
-_CREDENTIAL_SIGNS = re.compile(
-    rf"[=_]| -[-pau]|hooks|eyj|[a-z\d-]{{20}}|xox|bearer|cookie:|authorization:|key|{_SECRET}"
-)
+_ACCOUNT_SIGNS = ("@", "/", "\\", "=", "at)", "at]", "-users-", "-home-", "username", "user name", "--user")
+_CREDENTIAL_SIGNS = re.compile(r"[=_]| -[-pau]|eyj|xox|(?<![^ ])[^ ]{20}")
+_CREDENTIAL_WORD = re.compile(rf"(?:hooks|bearer|cookie|authorization|key|{_SECRET})$")
+_HAS_ACCOUNT_SIGN = re.compile("|".join(map(re.escape, _ACCOUNT_SIGNS))).search
+
+
+@lru_cache(maxsize=200_000)
+def _tells_of_credential(word: str) -> bool:
+    return _CREDENTIAL_WORD.search(word[-20:]) is not None
 
 
 def account_details(text: str, lowered: str, words: set[str]) -> list[Hit]:
     """Every address, handle and credential in a text, given also in lower case and as lower-case words."""
-    hits = _CREDENTIALS.hits(text, words) if _CREDENTIAL_SIGNS.search(lowered) else []
-    return hits + _RULES.hits(text, words) if _ACCOUNT_SIGNS.search(text) else hits
+    has_credential = any(map(_tells_of_credential, words)) or _CREDENTIAL_SIGNS.search(lowered)
+    hits = _CREDENTIALS.hits(text, words) if has_credential else []
+    return hits + _RULES.hits(text, words) if _HAS_ACCOUNT_SIGN(lowered) else hits

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from procmine_dagster.privacy.evidence import Evidence
@@ -14,11 +15,15 @@ from procmine_dagster.privacy.finder import Finder, settle, splice
 from procmine_dagster.privacy.lexicon import listed
 from procmine_dagster.privacy.marks import disarm, pseudonym
 from procmine_dagster.privacy.roster import Roster
+from procmine_dagster.privacy.rules import Hit
 from procmine_dagster.privacy.text import WORD, fold
 from procmine_dagster.settings import PrivacySettings
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_SENTENCE_END = re.compile(r"(?<=[a-z\d]{4}\. )(?=[A-Z])")
+_QUOTING = re.compile(r"[\"“„‘:]| '|KEY-")
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,8 @@ def pseudonymise(
     uses = Counter(text for texts in cells.values() for text in texts if isinstance(text, str) and text)
     programs = {app for app in cells.get("app", ()) if isinstance(app, str) and app.isalpha()}
     finder = Finder(settings, [*keep, *programs])
-    readings = {text: finder.read(disarm(text)) for text in uses}
+    parts = {text: _sentences(disarm(text)) for text in uses}
+    readings = {part: finder.read(part) for part in dict.fromkeys(chain.from_iterable(parts.values()))}
     evidence = Evidence(readings.values(), finder)
     roster = Roster(evidence.terms)
 
@@ -51,24 +57,36 @@ def pseudonymise(
     def mark(kind: str, value: str) -> str:
         return pseudonym(kind, _identity(kind, value), key)
 
+    replaced: dict[str, str] = {}
+    found: dict[str, list[tuple[Hit, str]]] = {}
+    for part, reading in readings.items():
+        if hits := settle(reading, evidence.names(reading), roster):
+            view = reading.view
+            found[part] = [(hit, view.text[hit.start : hit.end]) for hit in hits]
+            marks = ((*view.original_span(hit.start, hit.end), mark(hit.kind, value)) for hit, value in found[part])
+            replaced[part] = splice(part, marks)
+
     scrubbed: dict[str, str] = {}
     counts: Counter[str] = Counter()
     doubts: dict[str, set[tuple[str, str]]] = {}
-    for text, reading in readings.items():
-        replacements = []
-        for hit in settle(reading, evidence.names(reading), roster):
-            value = reading.view.text[hit.start : hit.end]
-            replacements.append((*reading.view.original_span(hit.start, hit.end), mark(hit.kind, value)))
-            counts[hit.kind] += uses[text]
-            if hit.kind == "doubtful":
-                doubts.setdefault(text, set()).add((value, hit.reason))
-        scrubbed[text] = splice(disarm(text), replacements) if replacements else disarm(text)
+    for text, its_parts in parts.items():
+        scrubbed[text] = "".join(map(replaced.get, its_parts, its_parts))
+        for part in its_parts:
+            for hit, value in found.get(part, ()):
+                counts[hit.kind] += uses[text]
+                if hit.kind == "doubtful":
+                    doubts.setdefault(text, set()).add((value, hit.reason))
 
     result = rows.copy()
     for column, texts in cells.items():
         result[column] = [scrubbed.get(text, text) for text in texts]
     result = result.astype({column: rows[column].dtype for column in columns})
     return Pseudonymised(result, evidence.terms, dict(sorted(counts.items())), _for_review(cells.values(), doubts))
+
+
+def _sentences(text: str) -> list[str]:
+    """Summaries repeat their sentences far more than their whole text. A quotation is never cut."""
+    return [text] if ". " not in text or _QUOTING.search(text) else _SENTENCE_END.split(text)
 
 
 def _identity(kind: str, value: str) -> str:

@@ -57,8 +57,10 @@ class Evidence:
             yield " ".join(_keys(words))
         for word in words:
             if word.is_ordinary:
-                is_telling = word.is_given and word.key not in listed("rarely_given") | listed("places")
-                is_telling = is_telling and word.key not in self._in_lower_case and len(word.key) > 2
+                is_telling = word.is_given and not word.is_thing and word.key not in listed("rarely_given")
+                is_telling = is_telling and word.key not in listed("places")
+                is_telling = (is_telling or word.is_weakly_ordinary) and word.key not in self._in_lower_case
+                is_telling = is_telling and len(word.key) > 2
             else:
                 is_telling = True
             if (is_telling or (word.is_caseless and len(word.key) > 1)) and not self._finder.is_kept(word.key):

@@ -8,14 +8,13 @@ from functools import lru_cache
 from procmine_dagster import knowledge
 from procmine_dagster.privacy.accounts import PRIVATE_KEY, account_details
 from procmine_dagster.privacy.east_asian import SCRIPTS, find_east_asian_names
-from procmine_dagster.privacy.lexicon import look_up
 from procmine_dagster.privacy.names import Candidate, find_names, may_start_name
 from procmine_dagster.privacy.numbers import personal_numbers
 from procmine_dagster.privacy.private_life import private_details
 from procmine_dagster.privacy.roster import Roster
 from procmine_dagster.privacy.rules import Hit
 from procmine_dagster.privacy.text import WORD, PlainView, blank, fold
-from procmine_dagster.privacy.tokens import Tokens, pieces
+from procmine_dagster.privacy.tokens import Tokens
 from procmine_dagster.settings import PrivacySettings
 
 _ASCII_LETTERS = {code: " " for code in range(128) if not chr(code).isalpha()}
@@ -49,12 +48,12 @@ class Phrases:
         """Where the terms stand in a text whose lower-case words are given."""
         if self._regex is None:
             return []
-        if not text.isascii():
-            text = "".join(map(_unaccented, text))
-        elif "" in self._keys or not self._keys.isdisjoint(words):
+        if text.isascii():
+            if "" not in self._keys and self._keys.isdisjoint(words):
+                return []
             text = text.lower()
         else:
-            return []
+            text = "".join(map(_unaccented, text))
         return [match.span() for match in self._regex.finditer(text)]
 
 
@@ -68,11 +67,6 @@ class Reading:
     candidates: list[Candidate]
     rest: str  # the plain text with the hits and the kept terms hidden
     tokens: Tokens | None
-
-
-@lru_cache(maxsize=200_000)
-def _keys(written: str) -> tuple[str, ...]:
-    return tuple(look_up(piece).key for piece in pieces(written))
 
 
 class Finder:
@@ -126,8 +120,10 @@ class Finder:
 def settle(reading: Reading, names: list[Hit], roster: Roster) -> list[Hit]:
     """All of a text's details in order, as spans of its plain reading. Details that overlap become one."""
     hits = reading.hits + names + roster.unspaced_hits(reading.rest)
-    if roster.keys and any(not roster.keys.isdisjoint(_keys(word)) for word in reading.written):
+    if any(map(roster.knows, reading.written)):
         hits += roster.hits(reading.tokens or Tokens(reading.rest))
+    if len(hits) < 2:
+        return hits
     merged: list[Hit] = []
     for hit in sorted(hits, key=lambda hit: (hit.start, -hit.end)):
         if not merged or hit.start >= merged[-1].end:

@@ -6,11 +6,12 @@ import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
+from typing import NamedTuple
 
 from procmine_dagster import knowledge
 from procmine_dagster.privacy.text import WORD, fold
 
-_SHORTEST_COMPOUND = 9
+_CAMEL_CASE = re.compile(r"(?!Ma?c[A-Z]|(?:De|Di|Du|La|Le|Van|Fitz)[A-Z]).*[a-z][A-Z]")
 
 
 @cache
@@ -52,7 +53,7 @@ def endings(name: str) -> tuple[str, ...]:
     return tuple(sorted(cue(name).keys))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Word:
     """A word as it is written, with what the lists say of it."""
 
@@ -62,7 +63,9 @@ class Word:
     is_caseless: bool
     is_given: bool
     is_surname: bool
-    is_ordinary: bool
+    is_ordinary: bool  # has some use other than as a person's name, if only as a brand or a place
+    is_thing: bool  # a brand or a place
+    is_weakly_ordinary: bool  # by its shape, or in another language: after a given name it is a surname all the same
     is_sure_given: bool  # a given name and nothing else
     is_listed: bool  # a name of either kind and nothing else
     is_unknown: bool
@@ -70,16 +73,25 @@ class Word:
     is_particle: bool
 
 
+class _Senses(NamedTuple):
+    given: bool = False
+    surname: bool = False
+    ordinary: bool = False
+    thing: bool = False
+    weakly: bool = False
+
+
 @lru_cache(maxsize=200_000)
 def look_up(written: str) -> Word:
     """Classify a word. The project's own lists overrule the compiled ones."""
     key = fold(written)
-    given, surname, ordinary = _senses(key)
+    given, surname, ordinary, thing, weakly = _senses(key, is_accented=not written.isascii())
     is_upper = written.isupper()
     is_capitalised = written[0].isupper()
-    if len(key) <= 2 or (is_upper and len(key) <= 4 and not (surname or key in compiled("common_given"))):
+    is_abbreviation = is_upper and (len(key) <= 3 or (len(key) == 4 and not surname and not is_common_given(key)))
+    if len(key) <= 2 or is_abbreviation or _CAMEL_CASE.match(written):
         # Nearly every short string is a name somewhere, and an abbreviation everywhere else.
-        given, ordinary = given and not is_upper, True
+        given, ordinary, weakly = given and (not is_upper or is_common_given(key) or key == "jan"), True, False
     return Word(
         key=key,
         is_capitalised=is_capitalised,
@@ -88,6 +100,8 @@ def look_up(written: str) -> Word:
         is_given=given,
         is_surname=surname,
         is_ordinary=ordinary,
+        is_thing=thing,
+        is_weakly_ordinary=weakly,
         is_sure_given=given and not ordinary,
         is_listed=(given or surname) and not ordinary,
         is_unknown=not (given or surname or ordinary),
@@ -101,23 +115,28 @@ def is_common_given(key: str) -> bool:
     return key in compiled("common_given") or key in listed("given")
 
 
-def _senses(key: str) -> tuple[bool, bool, bool]:
-    """Whether a word is a given name, a surname and an ordinary word."""
+def _is_word(key: str) -> bool:
+    return key in compiled("english") or key in compiled("foreign") or key in listed("words")
+
+
+def _senses(key: str, is_accented: bool) -> _Senses:
+    given = key in compiled("given")
     surname = key in compiled("surnames") or key in listed("surnames")
     if key in listed("given_or_word") or key in listed("rarely_given") or key in listed("places"):
-        return True, surname, True
-    if key in listed("words"):
-        return False, False, True
+        return _Senses(True, surname, ordinary=True)
+    if key in listed("words") or key in listed("legal_forms"):
+        return _Senses(ordinary=True)
     if key in listed("things"):
-        return False, surname, True
+        return _Senses(given, surname, ordinary=True, thing=True)
     if key in listed("given"):
-        return True, surname, False
-    if key in compiled("words"):
-        return False, surname, True
-    given = key in compiled("given")
-    if given or surname:
-        return given, surname, False
-    return _guessed_senses(key)
+        return _Senses(True, surname)
+    if key in compiled("english"):
+        return _Senses(False, surname, ordinary=True, weakly=is_accented)
+    if key in compiled("things") and key not in listed("surnames"):
+        return _Senses(given, surname, ordinary=True, thing=True)
+    if key in compiled("foreign") or key in listed("trades") or key in listed("place_prefixes"):
+        return _Senses(False, surname, ordinary=True, weakly=key not in listed("trades"))
+    return _Senses(given, surname) if given or surname else _guessed_senses(key)
 
 
 @cache
@@ -125,21 +144,25 @@ def _endings(name: str) -> tuple[str, ...]:
     return tuple(sorted(listed(name)))
 
 
-def _guessed_senses(key: str) -> tuple[bool, bool, bool]:
-    """The senses of a word in no list, from its shape: a declined name, a surname's ending, or a compound."""
-    if len(key) < 5:
-        return False, False, False
+def _guessed_senses(key: str) -> _Senses:
+    """The senses of a word in no list, from its shape: a declined name, a surname's ending, or a word's other form."""
+    if not 5 <= len(key) <= 40:
+        return _Senses()
     for rule in _endings("case_endings"):
         ending, replaced = rule.split(":")
         if key.endswith(ending):
             stem = key.removesuffix(ending) + replaced
             given, surname = stem in compiled("given"), stem in compiled("surnames")
-            if (given or surname) and stem not in compiled("words") and stem not in listed("words"):
-                return given, surname, False
+            if (given or surname) and not _is_word(stem):
+                return _Senses(given, surname)
     if key.endswith(_endings("surname_endings")) or re.fullmatch("mc.+|[а-я]{3,}[ое]ва?", key):
-        return False, True, False
-    words = compiled("words")
-    is_compound = _SHORTEST_COMPOUND <= len(key) <= 40 and any(
-        key[cut:] in words and (key[:cut] in words or key[: cut - 1] in words) for cut in range(5, len(key) - 3)
+        return _Senses(surname=True)
+    is_word = (
+        key.endswith(_endings("word_endings"))
+        or any(_is_word(key[:cut]) for cut in range(max(6, len(key) - 3), len(key)))
+        or any(
+            _is_word(key[cut:]) and (_is_word(key[:cut]) or _is_word(key[: cut - 1])) for cut in range(5, len(key) - 4)
+        )
+        or re.fullmatch(r"(?:pe[mnr]|ke|ber|men)\w{4,}an", key) is not None  # Malay nouns and verbs
     )
-    return False, False, is_compound or key.endswith(_endings("word_endings"))
+    return _Senses(ordinary=is_word, weakly=is_word)

@@ -113,6 +113,8 @@ _BY_CUE = RuleSet(
     _after_cue("card", "card", r"\d(?:[ -]?\d){2,18}", 3),
     _after_cue("health", "medical_record", r"[A-Z]{0,3}-?\d(?:[ .-]?\d){1,14}", 3),
     _after_cue("phone", "phone", r"\(?\d(?:[ ()./-]{0,2}\d){6,13}", 7),
+    Rule("national_id", rf"{_START}(?P<value>\d{{8,12}}) \(?<national_id>", _is_personal, after="national_id"),
+    Rule("phone", r"wa\.me/(?P<value>\d{8,15})", needs="wa.me/"),
     Rule("birth_date", rf"<birth_date>{_NUMBER_WORD}(?P<value>{_DATE})(?![^\W_])", after="birth_date"),
 )
 _BY_SHAPE = RuleSet(

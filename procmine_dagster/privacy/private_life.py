@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from procmine_dagster.privacy.lexicon import endings, look_up
+from procmine_dagster.privacy.lexicon import endings, listed, look_up
 from procmine_dagster.privacy.rules import Hit, Rule, RuleSet, with_cues
 from procmine_dagster.privacy.text import BLANK, WORD
 
@@ -26,7 +26,7 @@ def _has_proper_street(match: re.Match[str]) -> bool:
 _STREETS = RuleSet(
     Rule(
         "address",
-        rf"(?<![\w.,:-])(?:{_FLAT},? )?{_HOUSE},? (?:(?:{_PROPER}|\d{{1,3}}(?:st|nd|rd|th)|[NSEW]\.?) ){{1,3}}"
+        rf"(?<![\w.,:-])(?:{_FLAT},? ){{0,2}}(?:(?i:lot|no\.?) )?{_HOUSE},? (?:(?:{_PROPER}|\d{{1,3}}(?:st|nd|rd|th)|[NSEW]\.?) ){{1,3}}"
         rf"(?P<type><street_types>)(?:\.?,? {_FLAT})?(?:\.(?=,))?{_TOWN}",
         _has_proper_street,
         after="street_types",
@@ -48,7 +48,8 @@ _HEALTH_AND_SPEECH = RuleSet(
     Rule(
         "message",
         r"(?<!rror )(?<!ommit )(?<!-)<speech>(?: (?:to|from|back)\b[^\"“:|.]{0,40}?)?[:,]? "
-        r"(?:[\"“„]|(?P<single>['‘]))(?P<value>[\w@\ufffc](?(single)(?:[^\"'’]|['’](?=\w)){8,1000}+|[^\"”“]{8,1000}+))",
+        r"(?:[\"“„]|(?P<single>['‘]))(?P<value>[\w@\ufffc](?(single)(?:[^\"'’]|['’](?=\w)){8,1000}+|[^\"”“]{8,1000}+))"
+        r"(?(single)(?=['’]))",
         lambda match: " " in match["value"],
         after="speech",
     ),
@@ -99,7 +100,12 @@ def _condition_endings() -> tuple[str, ...]:
 @lru_cache(maxsize=200_000)
 def _is_medical(word: str) -> bool:
     """Whether a lower-case word is built like the name of a disease, an operation or a drug."""
-    return len(word) > 7 and word.endswith(_condition_endings()) and word != "academia" and not look_up(word).is_listed
+    return (
+        len(word) > 7
+        and word.endswith(_condition_endings())
+        and word not in listed("not_medical")
+        and not look_up(word).is_listed
+    )
 
 
 def private_details(text: str, lowered: str, words: set[str]) -> list[Hit]:

@@ -59,10 +59,10 @@ class RuleSet:
 
     def hits(self, text: str, words: set[str]) -> list[Hit]:
         """The details in a text whose lower-case words are given."""
-        rules = [rule for rule in self._plain if rule.needs in text]
+        rules = [rule for rule in self._plain if rule.needs in text] if self._plain else []
         if not self._keys.isdisjoint(words):
             rules += [rule for rule in self._cued if not cue(rule.after).keys.isdisjoint(words)]
-        return [hit for rule in rules for hit in rule.hits(text)]
+        return [hit for rule in rules for hit in rule.hits(text)] if rules else []
 
 
 @cache

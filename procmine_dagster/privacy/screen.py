@@ -21,7 +21,7 @@ class Screen:
 
     def __init__(self, settings: PrivacySettings, terms: Iterable[str] = (), keep: Iterable[str] = ()) -> None:
         self._finder = Finder(settings, keep)
-        self._roster = Roster(terms)
+        self._roster = Roster(terms, is_prose=True)
         self._in_line = lru_cache(maxsize=50_000)(self._read_line)
 
     def redact(self, text: str) -> str:

@@ -9,6 +9,7 @@ from procmine_dagster.privacy.text import BLANK, WORD
 # Hosts, hashes and random ids hold letters that spell a name only by chance.
 _OPAQUE = re.compile(
     r"(?<![\w.-])(?:[a-z\d-]{1,63}\.){1,6}(?:com|org|net|io|ai|app|dev|edu|gov|co|au|nz|ph|my|cz|sk|de|at|ch|nl|uk)(?![\w-])"
+    r"|(?<![A-Za-z\d+/])(?=[A-Za-z+/]{0,30}\d[A-Za-z])(?:[A-Za-z\d]{12,}[+/]?){4,}+"
     r"|(?<![^\W_])(?:(?=[a-f]{0,40}\d)[a-f\d]{4,}|(?=[A-Za-z\d]{0,40}?\d[A-Za-z]{1,12}\d)[A-Za-z\d]{12,})(?![^\W_])"
 )
 _MAY_BE_OPAQUE = re.compile(r"\.[a-z]|\d[A-Za-z]|[a-f]\d")
@@ -21,13 +22,18 @@ _LONGEST_COMPANY = 3
 def pieces(written: str) -> tuple[str, ...]:
     """A word such as JanNovakCV in its parts. PowerPoint and McKay, which hold no given name, stay whole."""
     parts = _HUMP.split(written)
-    if len(parts) > 1 and look_up(written).key not in listed("things"):
+    if len(parts) > 1 and not look_up(written).is_thing:
         words = [look_up(part) for part in parts]
         if any(word.is_sure_given and len(word.key) > 3 for word in words) or any(
             first.is_given and second.is_listed for first, second in zip(words, words[1:], strict=False)
         ):
             return tuple(parts)
     return (written,)
+
+
+def _is_activity(word: Word) -> bool:
+    """A word such as Landscaping, which after a surname names a firm, though Meeting does not."""
+    return word.key.endswith("ing") and word.is_ordinary and word.key not in listed("personal_activities")
 
 
 class Tokens:
@@ -82,7 +88,7 @@ class Tokens:
         if self.gap(first) in (" ", ". ", "_") and self.words[first - 1].is_capitalised:
             if self.words[first - 1].key in listed("place_prefixes"):
                 return True
-        is_whole_name = last > first and self.words[first].is_given
+        is_whole_name = self.words[first].is_given and (last > first or not self.words[first].is_surname)
         for index in range(last + 1, min(last + 1 + _LONGEST_COMPANY, len(self.words))):
             word, gap = self.words[index], self.gap(index)
             if gap not in (" ", "_", "-", ", ", " & ", "+"):
@@ -95,7 +101,7 @@ class Tokens:
                 return True
             if gap == ", " or word.is_capitalised != self.words[last].is_capitalised:
                 return False
-            if word.key in listed("trades"):
+            if word.key in listed("trades") or (first == last and word.is_capitalised and _is_activity(word)):
                 # "Ana Cruz Travel Insurance Claim" is about a person; "Cruz Insurance Claim" is about an insurer.
                 runs_on = self.is_joined(index + 1) and self.words[index + 1].is_capitalised
                 if not is_whole_name or (index == last + 1 and gap == " " and word.is_capitalised and not runs_on):
