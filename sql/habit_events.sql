@@ -1,6 +1,7 @@
 -- One row is something that a person typed, a tool call that an assistant made for them, or a cron job. Copies are
 -- gone and personal details are pseudonyms. A history without times has null for `at_seconds` and `day`.
 select
+    e.person,
     e.event_no,
     e.file,
     e.line,

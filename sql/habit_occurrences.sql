@@ -1,6 +1,7 @@
 -- One row is one time that a habit happened, with the events that show it. A request lasts until its answer ends,
 -- and commands from the start of the first to the end of the last, or to its start where its length is not recorded.
 select
+    m.person,
     m.habit_id,
     m.occurrence_no,
     list(e.event_no order by e.event_no) as event_nos,
@@ -18,5 +19,5 @@ select
 from habit_members as m
 inner join habit_events as e on m.event_no = e.event_no
 inner join habit_forms as f on m.habit_id = f.habit_id
-group by m.habit_id, m.occurrence_no, f.kind
+group by m.person, m.habit_id, m.occurrence_no, f.kind
 order by m.habit_id, m.occurrence_no

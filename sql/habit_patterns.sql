@@ -4,7 +4,7 @@ with scope as (
     select
         count(*) as scope_count,
         count(c.day) as dated_count,
-        round(greatest(max(c.last_day) - min(c.day) + 1, 30) / 30.3, 2) as months
+        round(greatest(max(c.last_day) - min(c.day) + 1, 7) / 30.3, 2) as months
     from habit_conversations as c
 ),
 
@@ -38,7 +38,7 @@ counted as (
 measured as (
     select
         c.*,
-        f.step_count,
+        f.person,
         f.complexity,
         s.minutes,
         s.minutes_basis,
@@ -89,6 +89,7 @@ totalled as (
 )
 
 select
+    t.person,
     t.habit_id,
     t.domain,
     t.instance_count,

@@ -1,5 +1,6 @@
 -- One row is a file of the habits report, with the number of personal details that a scan of its finished text found.
 select
+    d.person,
     d.path,
     d.text,
     d.finding_count,

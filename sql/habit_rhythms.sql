@@ -33,16 +33,18 @@ cadences as (
 
 halves as (
     select
+        s.person,
         s.habit_id,
         s.period_end - s.period_start + 1 as period_days,
         count(*) filter (o.day - s.period_start < s.period_end - o.day) as earlier_count,
         count(*) filter (o.day - s.period_start > s.period_end - o.day) as later_count
     from habit_scores as s
     inner join habit_occurrences as o on s.habit_id = o.habit_id
-    group by s.habit_id, s.period_start, s.period_end
+    group by s.person, s.habit_id, s.period_start, s.period_end
 )
 
 select
+    h.person,
     h.habit_id,
     c.cadence,
     c.weekday,

@@ -46,10 +46,11 @@ measured as (
 valued as (
     select
         m.*,
+        f.person,
         f.kind,
         f.kind <> 'conversation' and not f.is_scheduled as is_candidate,
         coalesce(m.measured_freq, s.per_week) as freq,
-        coalesce(m.measured_minutes, s.minutes) as minutes,
+        coalesce(m.measured_minutes, s.minutes_each) as minutes,
         if(m.measured_freq is not null, 'measured', if(freq is null, 'unknown', 'supplied')) as freq_basis,
         if(m.measured_minutes is not null, 'measured', if(minutes is null, 'unknown', 'supplied')) as minutes_basis,
         case
@@ -67,6 +68,7 @@ valued as (
 )
 
 select
+    v.person,
     v.habit_id,
     v.kind,
     v.is_candidate,

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from pydantic import TypeAdapter
+
 HabitKind = Literal["request", "conversation", "command", "sequence", "tool_sequence", "after_edit"]
 
 
@@ -51,7 +53,16 @@ class Habit:
     markers: tuple[str, ...] = ()
     refinements: tuple[str, ...] = ()
     tools: tuple[str, ...] = ()
-    wordings: int = 1  # groups of like wording that were joined as paraphrases
+
     template: Template | None = None
     scheduled_by: tuple[int, ...] = ()  # the cron jobs that run any of its steps
     is_scheduled: bool = False  # cron runs all of it
+
+    @property
+    def complexity(self) -> int:
+        """An estimate from 1 up: further steps, a long instruction, conditions, pasted material and tools each add."""
+        extras = sum(marker in self.markers for marker in ("decision", "material", "formatting", "tone", "context"))
+        return 1 + 2 * (len(self.steps) - 1) + min(len(self.elements) // 3, 4) + extras + min(len(self.tools) // 2, 2)
+
+
+HABIT = TypeAdapter(Habit)

@@ -1,15 +1,15 @@
-"""The stages that turn a client's histories into habits. They share nothing with the captures' stages but the engine."""
+"""The stages that turn a client's histories into habits. They share no table with the stages for captures."""
 
 import json
 from pathlib import PurePosixPath
 
 import pandas as pd
-import pandera.pandas as pa
 
 from procmine_dagster.habits import steps
 from procmine_dagster.habits.reports.publish import publish
+from procmine_dagster.pipeline.gates import gate, rule
 from procmine_dagster.pipeline.plan import Plan
-from procmine_dagster.pipeline.stage import Stage, Step
+from procmine_dagster.pipeline.stage import Graph, Stage, Step
 from procmine_dagster.settings import Settings
 
 GROUP = "habits"
@@ -18,15 +18,6 @@ _EVENT_COLUMNS = "event_no, file, line, source, kind, session_no, at_seconds, da
 
 def _settings(plan: Plan) -> Settings:
     return plan.settings("histories")
-
-
-def _gate(*rules: tuple[str, object]) -> pa.DataFrameSchema:
-    """A gate of rules over whole rows, each with the sentence that an operator reads when it fails."""
-    checks = [
-        pa.Check((lambda rows, rule=rule: rows.eval(rule)) if isinstance(rule, str) else rule, description=sentence)  # type: ignore[arg-type]
-        for sentence, rule in rules
-    ]
-    return pa.DataFrameSchema(checks=checks)
 
 
 def _is_rederived(rows: pd.DataFrame) -> pd.Series:
@@ -43,27 +34,31 @@ def _is_grounded(rows: pd.DataFrame) -> pd.Series:
     return has_rate & has_minutes & (rows["freq"].isna() == (rows["freq_basis"] == "unknown"))
 
 
-def _is_readable(rows: pd.DataFrame) -> bool:
+def _is_readable(rows: pd.DataFrame) -> pd.Series:
     files = dict(zip(rows["path"], rows["text"], strict=True))
     try:
         scored, candidates = (json.loads(files[name]) for name in ("scored.json", "candidates.json"))
     except (KeyError, ValueError):
-        return False
-    return {row["id"] for row in scored} == {row["id"] for row in candidates}
+        return pd.Series([False])
+    return pd.Series([{row["id"] for row in scored} == {row["id"] for row in candidates}])
 
 
 def _stays_inside(rows: pd.DataFrame) -> pd.Series:
     return rows["path"].map(lambda path: not path.startswith("/") and ".." not in PurePosixPath(path).parts)
 
 
-STAGES = (
+HABITS = Graph(
     Stage(
         "habit_events",
         GROUP,
-        _gate(
-            ("Entries were lost or doubled on the way in.", "row_count == read_count and distinct_count == row_count"),
-            ("An entry has no file and line.", "unplaced_count == 0"),
-            ("An entry has an impossible time.", "impossible_time_count == 0"),
+        gate(
+            "Every entry that was kept is stored once, with its place and a possible time.",
+            rule(
+                lambda t: (t.row_count == t.read_count) & (t.distinct_count == t.row_count),
+                "Entries were lost or doubled on the way in.",
+            ),
+            rule(lambda t: t.unplaced_count == 0, "An entry has no file and line."),
+            rule(lambda t: t.impossible_time_count == 0, "An entry has an impossible time."),
         ),
         Step(
             steps.read,
@@ -79,17 +74,17 @@ STAGES = (
     Stage(
         "habit_occurrences",
         GROUP,
-        _gate(
-            ("A habit has fewer than three occurrences.", "occurrence_count >= 3"),
-            ("An entry is counted in two habits.", "shared_count == 0"),
-            ("A habit cites an entry of the wrong kind.", "foreign_count == 0"),
+        gate(
+            "Each habit has three or more occurrences, and they are its own.",
+            rule(lambda t: t.occurrence_count >= 3, "A habit has fewer than three occurrences."),
+            rule(lambda t: t.shared_count == 0, "An entry is counted in two habits."),
+            rule(lambda t: t.foreign_count == 0, "A habit cites an entry of the wrong kind."),
         ),
         Step(
             steps.find,
             reads={"habit_events": _EVENT_COLUMNS},
             keeps={
-                "habit_forms": "habit_id varchar, kind varchar, is_scheduled boolean, step_count int, complexity int, "
-                "detail varchar"
+                "habit_forms": "habit_id varchar, kind varchar, is_scheduled boolean, complexity int, detail varchar"
             },
             feeds={
                 "habit_members": "habit_id varchar, occurrence_no int, event_no bigint, similarity double, "
@@ -102,15 +97,16 @@ STAGES = (
     Stage(
         "habit_scores",
         GROUP,
-        _gate(
-            ("A score does not follow from its frequency, minutes and variance.", _is_rederived),
-            ("A rate or a time is called measured without the times to measure it.", _is_grounded),
-            ("A variance is outside 1 to 5.", "1 <= variance <= 5"),
+        gate(
+            "Scores re-derive, and nothing is called measured that was not.",
+            rule(_is_rederived, "A score does not follow from its frequency, minutes and variance."),
+            rule(_is_grounded, "A rate or a time is called measured without the times to measure it."),
+            rule(lambda t: t.variance.between(1, 5), "A variance is outside 1 to 5."),
         ),
         Step(
             steps.supply,
             reads={"habit_forms": "habit_id"},
-            feeds={"habit_supplied": "habit_id varchar, minutes double, per_week double"},
+            feeds={"habit_supplied": "habit_id varchar, minutes_each double, per_week double"},
         ),
         given_to_client=lambda plan: _settings(plan).habits,
         per_person=False,
@@ -118,19 +114,27 @@ STAGES = (
     Stage(
         "habit_rhythms",
         GROUP,
-        _gate(
-            ("A trend is not borne out by its counts.", "trend != 'emerging' or later_count > earlier_count"),
-            ("A trend is not borne out by its counts.", "trend != 'declining' or later_count < earlier_count"),
+        gate(
+            "Each trend agrees with its counts.",
+            rule(
+                lambda t: (t.trend != "emerging") | (t.later_count > t.earlier_count),
+                "An emerging habit is not growing.",
+            ),
+            rule(
+                lambda t: (t.trend != "declining") | (t.later_count < t.earlier_count),
+                "A declining habit is not fading.",
+            ),
         ),
         per_person=False,
     ),
     Stage(
         "habit_patterns",
         GROUP,
-        _gate(
-            ("A pattern is in more conversations than there are.", "conversation_count <= scope_count"),
-            ("Patterns were scored on fewer than ten conversations.", "scope_count >= 10"),
-            ("A total is outside 0 to 50.", "0 <= total_score <= 50"),
+        gate(
+            "Patterns rest on ten or more conversations, and their scores are in range.",
+            rule(lambda t: t.conversation_count <= t.scope_count, "A pattern is in more conversations than there are."),
+            rule(lambda t: t.scope_count >= 10, "Patterns were scored on fewer than ten conversations."),
+            rule(lambda t: t.total_score.between(0, 50), "A total is outside 0 to 50."),
         ),
         Step(
             steps.scope,
@@ -147,20 +151,25 @@ STAGES = (
     Stage(
         "habit_report",
         GROUP,
-        _gate(
-            ("The privacy scan found a personal detail in the finished text.", "finding_count == 0"),
-            ("A fix would be handed over without a passing proof.", lambda rows: ~rows["is_unproven"]),
-            ("scored.json and candidates.json do not list the same habits.", _is_readable),
-            ("A file would be written outside the report's folder.", _stays_inside),
+        gate(
+            "The privacy scan is clean, every fix is proven, and the lists agree.",
+            rule(
+                lambda t: t.finding_count == 0,
+                "The privacy scan found a personal detail in the finished text.",
+                "If it is harmless, add it to `privacy.always_keep`.",
+            ),
+            rule(lambda t: ~t.is_unproven, "A fix would be handed over without a passing proof."),
+            rule(_is_readable, "scored.json and candidates.json do not list the same habits."),
+            rule(_stays_inside, "A file would be written outside the report's folder."),
         ),
         Step(
             steps.draft,
             reads={
-                "habit_events": "event_no, file, line, source, kind, day, text",
+                "habit_events": "event_no, file, line, source, kind, day, tool, text",
                 "habit_reading": "*",
                 "habit_terms": "term",
                 "habit_forms": "habit_id, detail",
-                "habit_occurrences": "habit_id, event_no, source, session_no, day",
+                "habit_occurrences": "habit_id, event_nos, source, session_no, day",
                 "habit_scores": "*",
                 "habit_rhythms": "*",
                 "habit_patterns": "*",

@@ -34,8 +34,8 @@ class HabitSettings(Section):
     min_count: int = Field(3, ge=3, le=1000)
     shingle_similarity: float = Field(0.6, ge=0.3, le=1)
     # Supplied figures, by habit id. They are used only where the history has no times to measure.
-    minutes: dict[str, _Minutes] = {}
-    per_week: dict[str, Annotated[float, Field(gt=0, le=10_000)]] = {}
+    minutes: dict[str, _Minutes] = Field(default_factory=dict)
+    per_week: dict[str, Annotated[float, Field(gt=0, le=10_000)]] = Field(default_factory=dict)
     default_minutes: _Minutes | None = None
     # The rest concerns the chat report alone.
     scope: Literal["quick", "standard", "deep", "targeted"] = "deep"

@@ -45,9 +45,10 @@ def _describe(events: Sequence[Event], turns: _Turns, members: list[int], cluste
     sample = members[:_SAMPLE]
     asked = [instruction(events[member].text) for member in sample]
     said = [wording(text) for text in asked]
-    repeats = Counter(form.words for form in said)
+    repeats = Counter(frozenset(form.concepts) for form in said)
     typical = max(
-        range(len(sample)), key=lambda i: (round(cluster.similarities[i], 2), repeats[said[i].words], -len(asked[i]))
+        range(len(sample)),
+        key=lambda i: (round(cluster.similarities[i], 2), repeats[frozenset(said[i].concepts)], -len(asked[i])),
     )
     written = {concept: Counter(f.concepts[concept] for f in said if concept in f.concepts) for concept in cluster.core}
     order = dict.fromkeys([*(concept for concept in said[typical].concepts if concept in written), *written])
@@ -79,7 +80,6 @@ def _describe(events: Sequence[Event], turns: _Turns, members: list[int], cluste
         markers=tuple(shown),
         refinements=tuple(text for text, _ in Counter(corrections.values()).most_common(3)),
         tools=tuple(tool for tool, _ in tools.most_common(8)),
-        wordings=cluster.wordings,
     )
 
 

@@ -119,7 +119,7 @@ def _with_folder_changes(events: Sequence[Event], runs: list[list[int]]) -> list
 
 
 def _single_commands(events: Sequence[Event], group: list[int], min_count: int) -> Iterator[Habit]:
-    """Commands with one signature are a habit if enough of them is fixed; if not, those that share an argument may be."""
+    """Commands of one signature are a habit if enough is fixed. If not, those that share an argument may be."""
     pending = [group]
     while pending:
         if len(group := pending.pop()) < min_count:

@@ -41,7 +41,7 @@ def follow_leaders(
 
 
 class KeyTable:
-    """The keys of many items, and how common each is, in flat arrays: a set per item would take ten times the memory."""
+    """The keys of many items, and how common each is, in flat arrays, which take far less memory than sets."""
 
     def __init__(self, keys_by_item: Iterable[Iterable[int]], weights: Sequence[int]) -> None:
         flat, self._starts = array("q"), [0]

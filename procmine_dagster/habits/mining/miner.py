@@ -14,15 +14,15 @@ from procmine_dagster.skills import slug
 _ID_LENGTH = 48
 
 
-def mine(events: Sequence[Event], settings: HabitSettings, taken: set[str] | None = None) -> list[Habit]:
-    """Every habit, most frequent first, each with an id that is not in `taken` and is then added to it."""
+def mine(events: Sequence[Event], settings: HabitSettings) -> list[Habit]:
+    """Every habit, most frequent first, each with an id made of its own words."""
     habits = [
         *request_habits(events, settings.min_count, settings.shingle_similarity),
         *typed_habits(events, settings.min_count),
         *tool_habits(events, settings.min_count),
     ]
     jobs = {position: _job_parts(event.text) for position, event in enumerate(events) if event.kind == "scheduled"}
-    taken = set() if taken is None else taken
+    taken = set()
     # Ids are handed out in order of first appearance, so that more history does not rename a habit.
     for habit in sorted(habits, key=lambda habit: habit.occurrences[0].events):
         habit.id = stem = slug(PSEUDONYM.sub(" ", habit.name), _ID_LENGTH)

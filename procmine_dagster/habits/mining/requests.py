@@ -12,9 +12,10 @@ from procmine_dagster.habits.mining.leaders import KeyTable, follow_leaders
 from procmine_dagster.habits.mining.words import instruction, lexicon, wording
 
 PARAPHRASE_SIMILARITY = 0.62
+_OWN_WORDS_SIMILARITY = 0.5
 # Two requests can share most shingles and no meaning: "could you please help me with the" is most of a sentence.
 _SHINGLES_NEED_MEANING = 0.45
-_ROUNDS = 3
+_ROUNDS = 4
 _KEY_CONCEPTS = 8
 _CHANCE = 0.01
 _RADIX = 2**20
@@ -27,7 +28,6 @@ class RequestCluster:
     members: list[int]
     similarities: list[float]
     core: tuple[str, ...]  # the concepts that most members have
-    wordings: int
 
 
 @dataclass(slots=True)
@@ -43,7 +43,6 @@ def cluster_requests(texts: Sequence[str], min_count: int = 3, shingle_similarit
     """The clusters of at least `min_count` texts that share a task, and do so more often than chance would have it."""
     corpus = _Corpus(texts)
     groups = corpus.by_shingles(shingle_similarity)
-    wording_of = {form: number for number, group in enumerate(groups) for form in group}
     for _ in range(_ROUNDS):
         groups, before = corpus.by_concepts(groups, min_count), len(groups)
         if len(groups) == before:
@@ -54,14 +53,14 @@ def cluster_requests(texts: Sequence[str], min_count: int = 3, shingle_similarit
             continue
         core = corpus.core(group)
         similarity = {form: corpus.cosine(core, corpus.forms[form].concepts) for form in group}
-        by_wording: Counter[int] = Counter()
+        repeats: Counter[frozenset[int]] = Counter()
         for form in group:
-            by_wording[wording_of[form]] += len(corpus.forms[form].members)
-        is_literal = max(by_wording.values()) >= min_count
+            repeats[frozenset(corpus.forms[form].concepts)] += len(corpus.forms[form].members)
+        is_literal = max(repeats.values()) >= min_count
         if corpus.is_a_task(core, group) and (is_literal or corpus.is_beyond_chance(core, group)):
             members = sorted((member, similarity[form]) for form in group for member in corpus.forms[form].members)
             names = tuple(corpus.concepts[concept] for concept in core)
-            clusters.append(RequestCluster([m for m, _ in members], [s for _, s in members], names, len(by_wording)))
+            clusters.append(RequestCluster([m for m, _ in members], [s for _, s in members], names))
     return clusters
 
 
@@ -144,7 +143,7 @@ class _Corpus:
         return follow_leaders(order, keys, jaccard, threshold)
 
     def by_concepts(self, groups: list[list[int]], min_count: int) -> list[list[int]]:
-        """Join groups whose cores agree. Each round sharpens the cores, which lets looser paraphrases join in the next."""
+        """Join groups whose cores agree. Each round sharpens the cores, so looser paraphrases join in the next."""
         cores = [self.core(group) for group in groups]
         sizes = [self.size(group) for group in groups]
         table = KeyTable((self._pairs(core, min_count) for core in cores), sizes)
@@ -159,13 +158,18 @@ class _Corpus:
 
         def similarity(leader: int, group: int) -> float:
             score = self.cosine(cores[leader], cores[group])
-            if score < PARAPHRASE_SIMILARITY or not self._actions_agree(cores[leader], cores[group]):
+            if score < _OWN_WORDS_SIMILARITY or not self._actions_agree(cores[leader], cores[group]):
                 return 0
+            shared = set(cores[leader]).intersection(cores[group])
             # Two words in common are often just one term, such as "cover letter", unless there is little else.
-            return score if len(set(cores[leader]).intersection(cores[group])) > 2 or score >= 0.8 else 0
+            if score >= (PARAPHRASE_SIMILARITY if len(shared) > 2 else 0.8):
+                return score
+            # Two repeated wordings need less in common, if it is words that the person hardly uses otherwise.
+            own_words = [c for c in shared - self.generic if self.counts[c] <= 2 * (sizes[leader] + sizes[group])]
+            return score if min(sizes[leader], sizes[group]) > 1 and len(own_words) >= 2 else 0
 
         order = sorted(range(len(groups)), key=lambda group: (-sizes[group], -support[group]))
-        joined = follow_leaders(order, lambda group: [key for _, key in keys[group]], similarity, PARAPHRASE_SIMILARITY)
+        joined = follow_leaders(order, lambda group: [key for _, key in keys[group]], similarity, _OWN_WORDS_SIMILARITY)
         return [[form for group in parts for form in groups[group]] for parts in joined]
 
     def _pairs(self, core: tuple[int, ...], min_count: int) -> Iterator[int]:
@@ -175,14 +179,14 @@ class _Corpus:
         return (one * _RADIX + other for one, other in combinations(sorted(usable[:_KEY_CONCEPTS]), 2))
 
     def is_a_task(self, core: tuple[int, ...], group: list[int]) -> bool:
-        """Whether the shared words name a task. "Fix this error" does not, and "commit" does only if it is all there is."""
+        """Whether the shared words name a task. "Fix this error" does not, and "commit" does only when alone."""
         specific = sum(concept not in self.generic for concept in core)
         if len(core) == 1:
             return specific == 1 and all(self.forms[form].concepts == core for form in group)
         return specific >= 1 or len(core) >= 4
 
     def is_beyond_chance(self, core: tuple[int, ...], group: list[int]) -> bool:
-        """Whether words drawn at random, as often as this person uses them elsewhere, would rarely give such a group."""
+        """Whether words drawn at random, as often as the person uses them elsewhere, rarely give such a group."""
         inside = self._count(group)
         chance = math.prod((self.counts[concept] - inside[concept] + 1) / (self.total + 20) for concept in core)
         complete = self.size([form for form in group if set(core) <= set(self.forms[form].concepts)])

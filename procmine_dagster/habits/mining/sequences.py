@@ -48,7 +48,7 @@ def _pairs_to_fuse(streams: list[list[Pattern]], min_count: int) -> set[tuple[Pa
         )
         if is_significant:
             ranked.append((count / commoner, count, first, second))
-    # Only a symbol's strongest tie is made in one round, so that the end of one run is not tied to the start of the next.
+    # Only a symbol's strongest tie is made in a round, so one run's end is not tied to the next one's start.
     chosen, taken = set(), set[Pattern]()
     strongest: dict[Pattern, float] = {}
     for strength, _, first, second in sorted(ranked, key=lambda pair: (-pair[0], -pair[1])):

@@ -4,7 +4,6 @@ import re
 import shlex
 from collections import Counter
 from collections.abc import Sequence
-from os.path import commonprefix
 
 from procmine_dagster.habits.mining.shell import Token, parse, value
 from procmine_dagster.habits.model import Run, Template
@@ -89,13 +88,19 @@ def _core(column: Sequence[Token]) -> Column:
     values = tuple(value(token.raw) for token in column)
     if not _can_split(column):
         return values
-    shared = commonprefix(values).partition("⟦")[0]
-    start = len(re.sub(r"[^/:=@ ]*$" if re.search(r"\d[-_.]", shared) else r"[^/:=@ _-]*$", "", shared))
+    shared = _shared_start(values).partition("⟦")[0]
+    # The parameter starts at a separator, and never in the middle of a date or version.
+    start = len(re.sub(r"(?<![^/:=@ _-])(?:\d+[-_:])*[^/:=@ _-]*$", "", shared, count=1))
     start += bool(all(re.match(r"v\d", text[start:]) for text in values))
-    tail = commonprefix([text[start:][::-1] for text in values]).partition("⟧")[0][::-1]
+    tail = _shared_start([text[start:][::-1] for text in values]).partition("⟧")[0][::-1]
     ending = re.search(r"(?:[./_ -][^\W\d]|[/@]).*", tail, re.DOTALL)
     cores = tuple(text[start : len(text) - len(ending[0] if ending else "")] for text in values)
     return cores if all(cores) else values
+
+
+def _shared_start(texts: Sequence[str]) -> str:
+    first, last = min(texts), max(texts)
+    return first[: next((i for i, (a, b) in enumerate(zip(first, last, strict=False)) if a != b), len(first))]
 
 
 def _around(core: Column, values: Column) -> tuple[str, Column, str] | None:

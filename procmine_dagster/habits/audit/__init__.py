@@ -1,0 +1,1 @@
+"""A bounded, read-only audit of notes, a transcript or interview answers."""

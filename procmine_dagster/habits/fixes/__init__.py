@@ -1,0 +1,1 @@
+"""Choose the cheapest fix for a habit, build it, and prove it."""

@@ -1,0 +1,57 @@
+"""Build rules and skills, which are text for an assistant. No model is run, and their proofs say so."""
+
+from collections.abc import Mapping, Sequence
+
+import yaml
+
+from procmine_dagster.habits.fixes.model import Built, Check
+from procmine_dagster.habits.mining.words import wording
+from procmine_dagster.markup import markdown
+from procmine_dagster.skills import DESCRIPTION_LIMIT, skill_file
+
+_MIN_REPLAYED = 0.7
+
+
+def build_rule(text: str, requests: Sequence[str]) -> Built:
+    """One line for CLAUDE.md, AGENTS.md or a chat's custom instructions."""
+    rule = f"- {markdown(text)}\n"
+    is_valid = rule.count("\n") == 1 and bool(wording(text).concepts)
+    result = "one Markdown list item" if is_valid else "nothing is left of it once personal details are withheld"
+    syntax = Check(name="syntax check", command="read rule.md back", is_passed=is_valid, result=result)
+    return Built({"rule.md": rule}, [syntax, _replay("rule.md", text, requests)])
+
+
+def build_skill(
+    name: str,
+    task: str,
+    steps: Sequence[str],
+    requests: Sequence[str],
+    sections: Mapping[str, Sequence[str]],
+    references: Mapping[str, str] | None = None,
+) -> Built:
+    """A skill for `task`. Steps are plain text; sections and references are Markdown, and empty ones are left out."""
+    lines = [f"# {markdown(task)}", "", "## Steps", ""]
+    lines += [f"{number}. {markdown(step)}" for number, step in enumerate(steps, 1)]
+    links = [f"[{path}]({path})" for path in references or ()]
+    for heading, items in {**sections, "More": links}.items():
+        lines += ["", f"## {heading}", "", *(f"- {item}" for item in items)] if items else []
+    text = skill_file(name, f'Carries out a recurring task. Use when asked something like "{task}"', "\n".join(lines))
+    front = yaml.safe_load(text.split("---")[1])
+    is_valid = front["name"] == name and 0 < len(front["description"]) <= DESCRIPTION_LIMIT
+    result = "its name is its folder's, and it has a description" if is_valid else "its front matter is not valid"
+    syntax = Check(name="syntax check", command="read SKILL.md back", is_passed=is_valid, result=result)
+    trigger = front["description"].partition('"')[2].removesuffix('"')
+    return Built({"SKILL.md": text, **(references or {})}, [syntax, _replay("SKILL.md", trigger, requests)])
+
+
+def _replay(file: str, trigger: str, requests: Sequence[str]) -> Check:
+    """How many observed requests have at least half of their words in the text as written, or half of its in them."""
+    words = wording(trigger).concepts.keys()
+    asked = [wording(request).concepts.keys() for request in requests]
+    covered = sum(len(words & own) >= max(min(len(words), len(own)) / 2, 1) for own in asked)
+    return Check(
+        name="replay of the observed requests",
+        command=f"match each request's words against {file}",
+        is_passed=covered >= max(_MIN_REPLAYED * len(asked), 1),
+        result=f"it covers {covered} of the {len(asked)} requests tried; no model was run, so its answers are untested",
+    )

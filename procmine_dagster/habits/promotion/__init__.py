@@ -1,0 +1,1 @@
+"""The supervised step that installs a fix, and the way back."""

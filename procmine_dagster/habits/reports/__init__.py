@@ -1,0 +1,1 @@
+"""Word what was found: candidates, proposals, the chat report and skill packages."""
