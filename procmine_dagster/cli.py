@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from procmine_dagster.commands import analyze, connectors, decide, export, pull
+from procmine_dagster.commands import analyze, audit, connectors, decide, export, habits, promote, pull, purge, status, ui
 from procmine_dagster.errors import ProcmineError
 
 
@@ -37,5 +37,5 @@ def main() -> None:
     """
 
 
-for module in (analyze, connectors, decide, export, pull):
+for module in (analyze, audit, connectors, decide, export, habits, promote, pull, purge, status, ui):
     main.add_command(module.command)

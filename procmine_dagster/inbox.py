@@ -42,7 +42,7 @@ def bare_client_name(path: Path) -> str | None:
     name = Path(path.name)
     while name.suffix.lower() in _BARE_SUFFIXES:
         name = Path(name.stem)
-    return name.name if name.name != path.name and not _is_litter(path) else None
+    return name.name if name.name != path.name and not is_litter(path) else None
 
 
 def bare_captures(client: Client) -> list[Path]:
@@ -53,7 +53,7 @@ def bare_captures(client: Client) -> list[Path]:
 def walk(folder: Path) -> Iterator[Path]:
     """The files below a folder, without litter or unfinished downloads. Links to folders are not followed."""
     for path in sorted(folder.iterdir()):
-        if _is_litter(path):
+        if is_litter(path):
             continue
         if path.is_dir() and not path.is_symlink():
             yield from walk(path)
@@ -63,7 +63,7 @@ def walk(folder: Path) -> Iterator[Path]:
 
 def is_data(path: Path) -> bool:
     """Whether, going by its name, a file may be a capture or a history."""
-    return not (_is_litter(path) or path.suffix.lower() == ".toml" or path.name.endswith(COMPANIONS))
+    return not (is_litter(path) or path.suffix.lower() == ".toml" or path.name.endswith(COMPANIONS))
 
 
 def kind_of(path: Path) -> Kind | None:
@@ -97,6 +97,6 @@ def versions(client: Client, kind: Kind, name: str, folder: str = "") -> list[Pa
     return sorted((path for path in paths if path.is_file()), key=lambda path: path.stat().st_mtime_ns)
 
 
-def _is_litter(path: Path) -> bool:
+def is_litter(path: Path) -> bool:
     name = path.name.lower()
     return name in _LITTER or name.endswith(_UNFINISHED) or name.startswith(("~$", "._", ".draft-"))

@@ -6,19 +6,23 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import dagster as dg
+from duckdb import DuckDBPyConnection
 
 from procmine_dagster.errors import GateError
+from procmine_dagster.orchestration import runs
 from procmine_dagster.orchestration.failures import as_failure
+from procmine_dagster.orchestration.launchpad import Review
 from procmine_dagster.orchestration.metadata import definition_metadata, run_metadata
 from procmine_dagster.orchestration.partitions import CLIENTS
 from procmine_dagster.orchestration.resources import Warehouses
 from procmine_dagster.pipeline import engine, queries
+from procmine_dagster.pipeline.plan import Plan
 from procmine_dagster.pipeline.stage import Graph, Stage
 
 GATE = "gate"
-WAITING = "Waiting for review: read the triage table, then run `procmine decide`."
+WAITING = "Waiting for review: read the triage table, then decide in the Launchpad or with `procmine decide`."
 
-Event = dg.MaterializeResult | dg.AssetCheckResult | dg.AssetObservation
+Event = dg.MaterializeResult | dg.AssetCheckResult
 progress = logging.getLogger("procmine.progress")
 
 
@@ -43,13 +47,16 @@ def _asset(graph: Graph, stage: Stage) -> dg.AssetsDefinition:
     check = dg.AssetCheckSpec(
         GATE, asset=stage.name, description=stage.gate.description, blocking=True, partitions_def=CLIENTS
     )
+    order = {"dagster/priority": -list(graph.stages).index(stage.name)}  # the method's, wherever there is a choice
 
-    @dg.multi_asset(name=stage.name, specs=[spec], check_specs=[check], can_subset=True)
-    def asset(context: dg.AssetExecutionContext, warehouses: Warehouses):  # type: ignore[no-untyped-def]
+    @dg.multi_asset(name=stage.name, specs=[spec], check_specs=[check], can_subset=True, op_tags=order)
+    def asset(context: dg.AssetExecutionContext, warehouses: Warehouses, review: Review):  # type: ignore[no-untyped-def]
         try:
-            yield from _execute(context, warehouses, graph, stage)
+            connection, plan = warehouses.open(context, review)
+            if not (stage.is_after_review and _waits_for_review(context, plan, stage)):
+                yield from _execute(context, connection, plan, graph, stage)
         except Exception as error:
-            failure = as_failure(error, Path(warehouses.home), context.partition_key, stage.name)
+            failure = as_failure(error, Path(warehouses.home), context, stage.name)
         else:
             return
         raise failure  # outside the handler, or Dagster would store the original error as its context
@@ -57,20 +64,30 @@ def _asset(graph: Graph, stage: Stage) -> dg.AssetsDefinition:
     return asset
 
 
-def _execute(context: dg.AssetExecutionContext, warehouses: Warehouses, graph: Graph, stage: Stage) -> Iterator[Event]:
-    connection, plan = warehouses.open(context.partition_key)
-    if stage.is_after_review and plan.is_waiting_for_review:
+def _waits_for_review(context: dg.AssetExecutionContext, plan: Plan, stage: Stage) -> bool:
+    """Waiting is no failure: the run succeeds, and says that it waits in a tag and on the ledger."""
+    run = context.run
+    if plan.is_waiting_for_review:
         context.log.info(WAITING)
-        yield dg.AssetObservation(stage.name, partition=context.partition_key, metadata={"status": WAITING})
-        return
+        context.instance.add_run_tags(run.run_id, {runs.REVIEW_TAG: runs.WAITING})
+        for name in dict.fromkeys([stage.name, "ledger"]):
+            context.log_event(dg.AssetObservation(name, partition=plan.client.name, metadata={"status": WAITING}))
+    elif run.tags.get(runs.REVIEW_TAG) == runs.WAITING:  # a repeated run inherits its parent's tags
+        context.instance.add_run_tags(run.run_id, {runs.REVIEW_TAG: "done"})
+    return plan.is_waiting_for_review
+
+
+def _execute(
+    context: dg.AssetExecutionContext, connection: DuckDBPyConnection, plan: Plan, graph: Graph, stage: Stage
+) -> Iterator[Event]:
     is_building = bool(context.selected_asset_keys)
     progress.info("[%2d/%d] %s", list(graph.stages).index(stage.name) + 1, len(graph.stages), stage.name)
     rebuilt = engine.build(connection, graph, stage, plan) if is_building else 0
     verdict = engine.check(connection, stage)
-    if is_building:
-        if verdict.is_passed and stage.publish:
+    if is_building and verdict.is_passed:  # the UI would show a materialized partition in green, whatever its gate
+        if stage.publish:
             stage.publish(connection, plan)
-        metadata = run_metadata(connection, graph, stage, plan) if verdict.is_passed else {}
+        metadata = run_metadata(connection, graph, stage, plan)
         yield dg.MaterializeResult(asset_key=stage.name, metadata={"people_rebuilt": rebuilt, **metadata})
     if context.selected_asset_check_keys:
         yield dg.AssetCheckResult(

@@ -7,26 +7,32 @@ from pathlib import Path
 import dagster as dg
 import duckdb
 
-from procmine_dagster.errors import ProcmineError
+from procmine_dagster.errors import InputError, ProcmineError
 from procmine_dagster.home import Client, write_files
-from procmine_dagster.privacy import Screen
-from procmine_dagster.settings import PrivacySettings
-
-EXIT_STATUS = "exit_status"
+from procmine_dagster.operations import messages
+from procmine_dagster.orchestration.runs import EXIT_STATUS
 
 
-def as_failure(error: Exception, home: Path, client_name: str, stage: str) -> dg.Failure:
+def as_failure(error: Exception, home: Path, context: dg.AssetExecutionContext, stage: str) -> dg.Failure:
     """Only procmine's own messages are passed on. Another's may quote a capture, so it goes to a private file."""
+    try:
+        client = Client(home, context.partition_key if context.has_partition_key else "")
+    except InputError as refusal:  # the UI accepts any text as a partition
+        return _failure(str(refusal), refusal.exit_status)
     if isinstance(error, ProcmineError):
-        return _failure(Screen(PrivacySettings()).redact(str(error)), error.exit_status)
-    if isinstance(error, OSError | duckdb.IOException | duckdb.TransactionException | duckdb.FatalException):
+        if not messages.kept(client, context.run.run_id):  # the first failure is the one that is reported
+            messages.keep(client, context.run.run_id, str(error))
+        return _failure(messages.without_names(client, str(error)), error.exit_status)
+    if isinstance(error, PermissionError):
+        cause = "permission denied. Check the permissions of the client's files and folders."
+    elif isinstance(error, OSError | duckdb.IOException | duckdb.TransactionException | duckdb.FatalException):
         cause = f"{getattr(error, 'strerror', None) or 'a file could not be read or written'}. Is the disk full?"
     else:
         cause = f"an unexpected {type(error).__name__}."
     with suppress(OSError):
-        log = Client(home, client_name).warehouse_folder / "last-error.log"
-        write_files({log: "".join(traceback.format_exception(error))})
-    where = f"warehouses/{client_name}/last-error.log"
+        details = "".join(traceback.format_exception(error)).encode(errors="replace").decode()
+        write_files({client.warehouse_folder / "last-error.log": details})
+    where = f"warehouses/{client.name}/last-error.log"
     return _failure(f"{stage} stopped: {cause} The last report is untouched. Details are in {where}.", 1)
 
 

@@ -1,8 +1,11 @@
 """The Dagster instance that a home holds."""
 
+import os
 from pathlib import Path
+from typing import Any
 
 import dagster as dg
+from filelock import FileLock
 
 from procmine_dagster.home import private_folder, write_files
 
@@ -24,7 +27,21 @@ concurrency:
         value:
           applyLimitPerUniqueValue: true
         limit: 1
+# Ends a run that never started, or never stopped when told to. The sensor `killed_runs` ends the rest.
+run_monitoring:
+  enabled: true
+  start_timeout_seconds: 300
+  poll_interval_seconds: 60
+retention:
+  sensor:
+    purge_after_days:
+      skipped: 1
 """
+
+
+def current_home() -> Path:
+    """The home of a process that Dagster started, which has no --home."""
+    return Path(os.environ.get("PROCMINE_HOME") or "data").resolve()
 
 
 def instance_folder(home: Path) -> Path:
@@ -36,8 +53,13 @@ def instance_folder(home: Path) -> Path:
 
 
 def open_instance(home: Path) -> dg.DagsterInstance:
-    from filelock import FileLock
-
     folder = instance_folder(home)
     with FileLock(folder / "setup.lock"):  # two first runs must not both create its databases
         return dg.DagsterInstance.from_config(str(folder))
+
+
+class HomeInstance(dg.DagsterInstance):
+    """Named by the checkout's dagster.yaml, so that `dagster dev` opens the home's instance, not a temporary one."""
+
+    def __new__(cls, *_: Any, **__: Any) -> dg.DagsterInstance:  # type: ignore[misc]
+        return open_instance(current_home())

@@ -1,11 +1,40 @@
 """The jobs that the command line, the sensor and the schedule all launch."""
 
+from dataclasses import dataclass
+
 import dagster as dg
 
+from procmine_dagster.inbox import Kind
 from procmine_dagster.pipeline.analysis import ANALYSIS
+from procmine_dagster.pipeline.habits import HABITS
+from procmine_dagster.pipeline.stage import Graph
 
-analyze = dg.define_asset_job(
+
+@dataclass(frozen=True)
+class Job:
+    """A graph, and the kind of file in a client's inbox that it runs on."""
+
+    name: str
+    kind: Kind
+    graph: Graph
+    description: str
+
+    def definition(self):  # type: ignore[no-untyped-def]  # Dagster does not export the type
+        selection = dg.AssetSelection.assets(*self.graph.stages)
+        return dg.define_asset_job(self.name, selection=selection, description=self.description)
+
+    def stages_in(self, run: dg.DagsterRun) -> set[str]:
+        """Those of its stages that a run builds. A run launched from an asset's page belongs to no named job."""
+        if run.asset_selection is not None:
+            return {key.to_user_string() for key in run.asset_selection} & set(self.graph.stages)
+        is_another = any(run.job_name == job.name for job in JOBS if job is not self)
+        return set() if is_another else set(self.graph.stages)
+
+
+ANALYZE = Job(
     "analyze",
-    selection=dg.AssetSelection.assets(*ANALYSIS.stages),
-    description="Turn a client's captures into a ledger. Tables whose inputs have not changed are kept.",
+    "captures",
+    ANALYSIS,
+    "Turn a client's captures into a ledger. Tables whose inputs have not changed are kept.",
 )
+JOBS = (ANALYZE, Job("habits", "histories", HABITS, "Find what a client keeps asking an AI or typing into a shell."))

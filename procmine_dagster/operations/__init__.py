@@ -1,0 +1,1 @@
+"""Looking after a home full of clients: what changed in the inbox, how each stands, and erasing one."""
