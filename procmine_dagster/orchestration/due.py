@@ -59,7 +59,7 @@ def _due(instance: dg.DagsterInstance, client: Client, stamp: str, job: Job) -> 
     # These very files have had a run. Only one that failed without a verdict on them is tried again.
     if not (last and last.status == dg.DagsterRunStatus.FAILURE):
         return None
-    was_outdated = change != "none" and last.asset_selection is not None
+    was_outdated = change != "none" and bool(last.asset_selection)
     retry = int(tag) + 1 if (tag := last.tags.get(_RETRY_TAG, "0")).isdecimal() else 1
     if retry > RETRIES or (runs.failure_of(instance, last.run_id) and not was_outdated):
         return None

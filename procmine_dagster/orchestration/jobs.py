@@ -25,10 +25,12 @@ class Job:
 
     def stages_in(self, run: dg.DagsterRun) -> set[str]:
         """Those of its stages that a run builds. A run launched from an asset's page belongs to no named job."""
-        if run.asset_selection is not None:
-            return {key.to_user_string() for key in run.asset_selection} & set(self.graph.stages)
-        is_another = any(run.job_name == job.name for job in JOBS if job is not self)
-        return set() if is_another else set(self.graph.stages)
+        stages = set(self.graph.stages)
+        if run.asset_selection or run.asset_check_selection:
+            stages &= {key.to_user_string() for key in run.asset_selection or ()}
+        if run.step_keys_to_execute is not None:  # a step has its stage's name
+            stages &= set(run.step_keys_to_execute)
+        return set() if any(run.job_name == job.name for job in JOBS if job is not self) else stages
 
 
 ANALYZE = Job(
