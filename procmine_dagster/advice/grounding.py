@@ -24,7 +24,11 @@ class Answer(BaseModel):
     name: str = Field(min_length=3, max_length=70)
     what_it_is: str = Field(min_length=10, max_length=220)
     category: Category
-    step_actions: list[Annotated[str, Field(min_length=3, max_length=110)]]
+    step_actions: dict[int, Annotated[str, Field(min_length=3, max_length=110)]]
+
+    @property
+    def actions(self) -> list[str]:
+        return [action for _, action in sorted(self.step_actions.items())]
 
 
 def objection(answer: Answer, profile: Profile, apps: Iterable[str], screen: Screen) -> str:
@@ -32,16 +36,18 @@ def objection(answer: Answer, profile: Profile, apps: Iterable[str], screen: Scr
 
     Names are held to what is constant across runs, not to the sample summaries, which mention single customers.
     """
-    if len(answer.step_actions) != len(profile.steps):
+    if sorted(answer.step_actions) != list(range(1, len(profile.steps) + 1)):
         return "it did not give one action for each step"
-    texts = [answer.name, answer.what_it_is, *answer.step_actions]
+    texts = [answer.name, answer.what_it_is, *answer.actions]
     if any(screen.scan(text) for text in texts):
         return "it failed the privacy scan"
     facts = [*apps, *(f"{step.place} {step.action}" for step in profile.steps)]
     for text in texts:
         if reason := _ungrounded(text, facts):
             return reason
-    if not all(_opens_with_verb(text) for text in (answer.name, *answer.step_actions)):
+    if len(set(answer.actions)) < len({step.action for step in profile.steps}):
+        return "it gave different steps the same action"
+    if not all(_opens_with_verb(text) for text in (answer.name, *answer.actions)):
         return "a name or action was not a verb and an object"
     return ""
 

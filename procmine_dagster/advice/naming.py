@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from procmine_dagster.advice import english, lexicon, screens
 from procmine_dagster.advice.model import Category
@@ -20,14 +20,15 @@ def name(reading: Reading, category: Category, main: Step) -> str:
     if main.act in ("use", *READING_ACTS) and category != "Research & Synthesis":
         return f"Work in {main.place}"
     if category == "Content Generation":
-        return f"Gather material for {_document(main)}"
+        return f"Gather material to draft {_document(main)}"
     if category == "Research & Synthesis":
         return f"Gather sources for {_document(main)}"
     if category == "Alert Response":
         return _response_name(reading, main)
     if category == "Review Pipeline":
         return _review_name(reading, main)
-    sheets = [step for step in reading.path if step.surface == "sheet" and step.act not in READING_ACTS]
+    sheets = [step for step in reading.path if step.surface == "sheet"]
+    sheets = [step for step in sheets if step.act not in READING_ACTS or main.surface in MESSAGES]
     is_sheet_work = sheets and (main.surface in MESSAGES or (sheets[0].share > main.share and _is_made_anew(sheets[0])))
     if main.surface in DOCUMENTS or is_sheet_work:
         document = main if main.surface in DOCUMENTS else sheets[0]
@@ -93,6 +94,8 @@ def _title_noun(step: Step) -> list[str]:
 
 def _things(words: Sequence[str], reading: Reading) -> str:
     """Words as a plural English object, or nothing if they may be foreign and none can be translated."""
+    apps = {step.app.lower() for step in reading.steps}
+    words = [word for word in words if word.lower() not in apps] or words
     if _may_be_foreign(words, reading):
         return next((english.plural(new) for word in words if (new := lexicon.in_english(word)) != word), "")
     plain = [word if word.isupper() else word.lower() for word in words]
@@ -102,8 +105,12 @@ def _things(words: Sequence[str], reading: Reading) -> str:
 
 
 def _may_be_foreign(words: Sequence[str], reading: Reading) -> bool:
+    """By their own spelling, by the rest of their title, or by the person's other titles."""
     said = {word for step in reading.steps for phrase in step.said.phrases for word in phrase.noun.split()}
-    return any(map(lexicon.is_foreign, words)) or (reading.is_foreign and words[-1].lower() not in said)
+    titles = [title for step in reading.steps if set(words) <= set(title := screens.name_words(step.label))]
+    if any(map(lexicon.is_foreign, chain(words, *titles))):
+        return True
+    return reading.is_foreign and words[-1].lower() not in said
 
 
 def _modifier(noun: str, reading: Reading) -> list[str]:
@@ -130,6 +137,20 @@ def _object(reading: Reading, *steps: Step) -> str:
     return ""
 
 
+def _record(reading: Reading) -> str:
+    """The kind of record that the run's titles name, else the noun that the summaries of several steps share."""
+    for step in sorted(reading.path, key=lambda step: -step.share):
+        if step.record and (things := _things([step.record], reading)):
+            return things
+    nouns = Counter(
+        noun
+        for step in reading.path
+        for noun in dict.fromkeys(english.singular(p.noun.rpartition(" ")[2]) for p in step.said.phrases if p.noun)
+        if noun not in lexicon.word_set("generic") and noun not in ("email", "reply", "link")
+    )
+    return next((_things([noun], reading) for noun, count in nouns.most_common(1) if count > 1), "")
+
+
 def _entry_name(reading: Reading, main: Step) -> str:
     first = reading.path[0]
     asked = [english.singular(word.lower()) for word in _title_noun(first)]
@@ -138,7 +159,7 @@ def _entry_name(reading: Reading, main: Step) -> str:
         if first.surface in MESSAGES and asked and asked[-1:] == made[-1:] and step.act == "enter":
             main = step
     app = screens.app_name(main.app)
-    things = _object(reading, main)
+    things = _object(reading, main) or _record(reading)
     if main.surface in MESSAGES:
         return f"Send {main.place}"
     if not things and _title_noun(main):
@@ -174,15 +195,17 @@ def _review_name(reading: Reading, main: Step) -> str:
 def _response_name(reading: Reading, main: Step) -> str:
     first = reading.path[0]
     if first.surface not in MESSAGES:
-        return f"Respond to {first.place}"
-    verb = "Answer" if main.act == "reply" and first.surface != "ticket" and not first.has_cue("alert") else "Handle"
-    verb = "Answer" if "?" in first.label else verb
+        things = _record(reading)
+        return f"Respond to {first.place}" + f" about {things}" * bool(things)
+    is_a_question = "?" in first.label or (main.act == "reply" and first.surface != "ticket" and not first.is_alarm)
+    verb = "Answer" if is_a_question else "Handle"
     kind = {"email": "emails", "ticket": "tickets"}.get(first.surface, "messages")
     if first.surface == "chat":
         return f"{verb} {kind} in {first.place}"
-    if subject := next(
-        (step.label for step in reading.path if step.surface == first.surface and _title_noun(step)), ""
-    ):
+    titled = [step for step in reading.path if step.surface == first.surface and _title_noun(step)]
+    if subject := next((step.label for step in titled if lexicon.title_act(lexicon.fold(step.label)) != "reply"), ""):
         return f"{verb} “{subject}” {kind}"
-    work = max((step for step in reading.path if step.app != first.app), key=lambda step: step.share, default=None)
-    return f"{verb} {first.app} {kind}" + (f" that need {work.place}" if work else "")
+    work = sorted((step for step in reading.path if step.surface not in MESSAGES), key=lambda step: -step.share)
+    if things := _object(reading, *(step for step in work if step.surface == "system")) or _record(reading):
+        return f"{verb} {kind} about {things}"
+    return f"{verb} {first.app} {kind}" + (f" that need {work[0].place}" if work else "")

@@ -149,5 +149,7 @@ def _noun_phrase(tokens: list[str]) -> str:
 
 
 def _is_verb(word: str) -> bool:
+    if word in lexicon.word_set("countable"):
+        return False
     known = lexicon.verb_forms().get((word, ""))
     return word.endswith("ed") or word in ("asking", "showing", "listing") or bool(known and known.is_inflected)

@@ -54,6 +54,7 @@ class Step:
     is_inferred: bool
     title_acts: tuple[str, ...]
     said: Said
+    record: str  # the word that its title puts before an ID, such as "Claim"
     has_reference: bool  # its title holds an ID, as the title of an existing record does
     spread: float  # the upper quartile of its time in a run over the lower; 1 if there are too few runs to tell
 
@@ -104,14 +105,15 @@ def read(evidence: Evidence, shared_segments: frozenset[str], is_foreign: bool) 
     texts = _sample(evidence)
     spreads = _spreads(evidence)
     total = float(evidence.steps["time_min"].sum())
-    steps = []
+    steps: list[Step] = []
     for row in evidence.steps.to_dict("records"):
         is_first = not any(step.is_on_path for step in steps)
         runs = texts[row["step_no"]] if len(steps) < SAMPLED_STEPS else []
         titles = [[title for title, _ in run] for run in texts[row["step_no"]]]
         said = read_summaries([found for run in runs if (found := [summary for _, summary in run if summary])])
         mail_act, screen = screens.split_mail_prefix(row["screen"])
-        label = screens.label(screens.constant_part(screen, titles), row["app"], shared_segments)
+        screen = screens.constant_part(screen, titles)
+        label = screens.label(screen, row["app"], shared_segments)
         is_a_form = any(lexicon.title_act(word) in WRITING_ACTS for word in lexicon.folded_words(label)[:1])
         holds_the_request = (not steps or steps[0].app == row["app"]) and not is_a_form
         surface = lexicon.surface_of_file(screens.file_name(label))
@@ -133,6 +135,7 @@ def read(evidence: Evidence, shared_segments: frozenset[str], is_foreign: bool) 
                 is_inferred=False,
                 title_acts=_title_acts(label, surface, mail_act, is_first),
                 said=said,
+                record=screens.record_kind(screen, row["app"]),
                 has_reference="…" in row["screen"],
                 spread=spreads.get(row["step_no"], 1),
             )

@@ -98,6 +98,12 @@ def label(screen: str, app: str, shared: frozenset[str]) -> str:
     return name if len(name) <= MAX_LABEL_CHARS else f"{name[:MAX_LABEL_CHARS].rpartition(' ')[0]} …"
 
 
+def record_kind(screen: str, app: str) -> str:
+    """The noun of a part such as "Claim CL-…", which says what a run is about wherever the screen's name does not."""
+    found = (re.fullmatch(r"([^\W\d_]{4,}) …", part) for part in segments(screen, app))
+    return next((match[1] for match in found if match and match[1].lower() not in lexicon.word_set("commands")), "")
+
+
 def file_name(label: str) -> str:
     """The file that a label names, or nothing."""
     return next((name for name in (label, label.rpartition(" - ")[0]) if lexicon.surface_of_file(name)), "")

@@ -6,6 +6,7 @@ import json
 import os
 import re
 import shlex
+import sys
 import urllib.request
 from collections.abc import Iterator, Sequence
 from contextlib import AsyncExitStack
@@ -182,7 +183,7 @@ async def _list_tools(url: str, parameters: Any) -> tuple[str, list[Any]]:
     from mcp.client.streamable_http import streamable_http_client
 
     async with AsyncExitStack() as stack:
-        server = parameters or url
+        server: Any = mcp.stdio_client(parameters, errlog=sys.__stderr__ or sys.stderr) if parameters else url
         if url and (token := os.environ.get(TOKEN_VARIABLE)):
             http = httpx2.AsyncClient(headers={"Authorization": f"Bearer {token}"}, timeout=None)
             server = streamable_http_client(url, http_client=await stack.enter_async_context(http))

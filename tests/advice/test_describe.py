@@ -1,0 +1,225 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from procmine_dagster import advice
+from procmine_dagster.settings import Settings
+from tests.advice.evidence import BOOKINGS, BRIEFING, CUSTOMERS, PERMITS, Screen, evidence, profile_of
+
+WEEKLY = {"runs": 6, "per_day": 1, "cadence": "weekly"}
+TITLES_ONLY = {
+    "Data Entry": (PERMITS, "Enter permits in Civica"),
+    "Data Shuttle": (
+        evidence(
+            Screen("Zorb", "Other", "Export members", 4), Screen("Quell", "Other", "Import contacts", 5), **WEEKLY
+        ),
+        "Load contacts into Quell",
+    ),
+    "Reporting Ritual": (
+        evidence(
+            Screen("Power BI", "BI", "Ticket Sales", 8),
+            Screen("Excel", "Spreadsheets", "Box_Office_Report.xlsx", 14),
+            Screen("Slack", "Chat", "managers", 2),
+            **WEEKLY,
+        ),
+        "Update the Box Office Report",
+    ),
+    "Review Pipeline": (
+        evidence(Screen("Zorb", "Other", "Grant application {id}", 4), Screen("Zorb", "Other", "Approve {id}", 1)),
+        "Review grant applications in Zorb",
+    ),
+    "Alert Response": (
+        evidence(
+            Screen("Gmail", "Mail", "Freezer alarm {id}", 1),
+            Screen("Zorb", "Other", "Sensor {id}", 3),
+            Screen("Gmail", "Mail", "Re: Freezer alarm {id}", 1),
+        ),
+        "Handle “Freezer alarm” emails",
+    ),
+    "Content Generation": (BRIEFING, "Gather material to draft the Trustee briefing"),
+    "Research & Synthesis": (
+        evidence(
+            Screen("Google Search", "Search", "{customer}", 9),
+            Screen("Wikipedia", "Reference", "{customer}", 6),
+            Screen("Notion", "Notes", "Donor notes: {customer}", 8),
+            **WEEKLY,
+        ),
+        "Gather sources for the Donor notes",
+    ),
+}
+
+
+@pytest.mark.parametrize("category", TITLES_ONLY)
+def test_titles_alone_give_each_category_and_a_name(category):
+    process, name = TITLES_ONLY[category]
+    profile = profile_of(process)
+    assert (profile.category, profile.name) == (category, name)
+
+
+@pytest.mark.parametrize(
+    ("title", "name"),
+    [
+        ("Neue Rechnung", "Enter invoices in Zorb"),
+        ("Auftragserfassung", "Enter orders in Zorb"),
+        ("Nová objednávka", "Enter orders in Zorb"),
+        ("Nieuwe vergunning", "Fill in “Nieuwe vergunning” in Zorb"),
+        ("新規登録", "Fill in “新規登録” in Zorb"),
+    ],
+)
+def test_foreign_nouns_are_translated_or_kept_but_never_given_an_english_plural(title, name):
+    process = evidence(Screen("Outlook", "Mail", "{customer} {id}", 1), Screen("Zorb", "Other", title, 4))
+    assert profile_of(process).name == name
+
+
+def test_summaries_in_another_language_show_the_act_and_lend_no_words():
+    process = evidence(
+        Screen("Zorb", "Other", "Vorgang {id}", 3, ("Prüfte die Belege von {customer} und verglich die Summen.",)),
+        Screen("Zorb", "Other", "Abschluss {id}", 1, ("Genehmigte den Vorgang.",)),
+    )
+    profile = profile_of(process)
+    assert profile.category == "Review Pipeline"
+    assert [step.is_automatable for step in profile.steps] == [True, False]
+    assert "belege" not in profile.model_dump_json().lower()
+
+
+def test_messy_summaries_give_the_phrase_that_recurs():
+    summaries = (
+        "Worked in the portal for {customer}, entering the meter reading for site {id} while a chat stayed open. "
+        "Scrolled around and adjusted the date range. No confirmation was visible yet.",
+        'Opened a note saying "typed the secret plan" and then entered the latest meter reading of {customer}.',
+        "Entered a meter reading, with ⟦name:abcdefgh⟧ shown in the corner. Resized the window twice.",
+        "Viewed Submit",
+    )
+    process = evidence(Screen("Gmail", "Mail", "{id}", 1), Screen("Zorb", "Other", "Submit", 3, summaries))
+    profile = profile_of(process)
+    assert profile.steps[1].action == "Enter the meter reading in “Submit”"
+    assert profile.name == "Enter meter readings in Zorb"
+
+
+def test_nothing_that_varies_is_worded_even_if_the_screen_still_holds_it():
+    process = evidence(
+        Screen("Gmail", "Mail", "Renewal for {customer} ⟦name:abcdefgh⟧", 1, ("Read the request of {customer}.",)),
+        Screen("Zorb", "Other", "New policy {id}", 3, ("Typed {customer} policy {id} for ⟦name:abcdefgh⟧.",)),
+    )
+    process.steps.loc[0, "screen"] = "Renewal for Alder ⟦name:abcdefgh⟧"
+    profile = profile_of(process)
+    text = profile.model_dump_json() + advice.propose([(process, profile)], Settings(), [])[0].model_dump_json()
+    assert "Renewal" in text
+    assert [word for word in (*CUSTOMERS, "⟦", "abcdefgh", "QX-4") if word in text] == []
+
+
+def test_workbook_and_sheet_names_stay_exact():
+    assert profile_of(PERMITS).steps[3].output == "Permit_Log.xlsx - Open cases"
+
+
+def test_a_workspace_name_is_not_taken_for_the_screen():
+    titles = ("New Permit", "Fees", "Inspections")
+    process = evidence(*(Screen("Civica", "ERP", f"Town Hall | {title}") for title in titles))
+    assert [step.place for step in profile_of(process).steps] == [f"“{title}” in Civica" for title in titles]
+
+
+def test_thin_evidence_is_said_to_be_thin_and_nothing_is_automatable():
+    profile = profile_of(evidence(Screen("Zorb", "Other", "{id}", 5)))
+    assert profile.name == "Work in Zorb"
+    assert "too thin" in profile.what_it_is
+    assert not profile.steps[0].is_automatable
+
+
+def test_an_act_that_no_word_shows_is_marked_as_inferred():
+    reasons = [step.reason for step in profile_of(PERMITS).steps]
+    assert reasons[2].startswith("Mechanical")
+    assert "inferred" in reasons[3]
+
+
+@pytest.mark.parametrize(
+    ("minutes", "is_uneven", "is_automatable"),
+    [(12, False, True), (12, True, False), (50, False, False), (2, True, True)],
+)
+def test_a_long_or_uneven_step_is_judgment(minutes, is_uneven, is_automatable):
+    sheet = Screen("Excel", "Spreadsheets", "Forecast.xlsx", minutes, ("Updated the totals.",), is_uneven=is_uneven)
+    profile = profile_of(evidence(Screen("Power BI", "BI", "Sales", 5), sheet, **WEEKLY))
+    assert profile.steps[1].is_automatable is is_automatable
+
+
+def test_creative_work_stays_human_unless_it_starts_from_a_template():
+    plain = profile_of(BRIEFING)
+    assert (plain.work_nature, plain.boilerplate_evidence) == ("creative_judgment", "")
+    assert not plain.steps[1].is_automatable
+    letter = Screen("Word", "Documents", "Offer {id}.docx", 9, ("Drafted the letter from the standard template.",))
+    templated = profile_of(evidence(Screen("Zorb", "Other", "Member {id}", 1), letter))
+    assert "template" in templated.boilerplate_evidence
+    assert templated.steps[1].is_automatable
+
+
+def test_pains_and_decision_points_are_counted():
+    process = evidence(
+        Screen("Zorb", "Other", "Grant {id}", 3, revisits=7),
+        Screen("Adobe Acrobat", "PDF", "Funding Policy.pdf", 1, every=4),
+        Screen("Zorb", "Other", "Approve {id}", 1),
+    )
+    profile = profile_of(process)
+    assert [step.pain for step in profile.steps] == [
+        "Returned to 7 times in 20 runs",
+        "A detour in 5 of 20 runs",
+        "None counted",
+    ]
+    assert profile.decision_points[0].question == "Need to consult Funding Policy.pdf?"
+    assert profile.decision_points[0].branches == ["Yes: step 2 (5 of 20 runs)", "No: skip it (15 runs)"]
+    assert profile_of(BOOKINGS).decision_points == []
+
+
+def test_look_alikes_get_different_names_and_mechanisms():
+    form = Screen("Civica", "ERP", "New Permit", 4)
+    sources = ("Street works", "Events", "Events", "Events")
+    processes = [
+        evidence(Screen("Zorb", "Other", title, 1), form, process_id=f"p-{n}") for n, title in enumerate(sources)
+    ]
+    profiles = advice.describe(processes, Settings())
+    proposals = advice.propose(list(zip(processes, profiles, strict=True)), Settings(), [])
+    assert profiles[0].name == "Enter permits in Civica, using “Street works” in Zorb"
+    assert len({profile.name for profile in profiles}) == len({proposal.mechanism for proposal in proposals}) == 4
+
+
+WORDS = [
+    "New",
+    "Approve",
+    "RE:",
+    " - ",
+    " | ",
+    "…",
+    "a.xlsx",
+    ".pdf",
+    "⟦",
+    "?",
+    ": ",
+    "the",
+    "Alert",
+    "Zorb",
+    " ",
+    "\n",
+]
+TEXT = st.lists(st.sampled_from(WORDS) | st.text(st.characters(exclude_characters="{}", codec="utf-8"), max_size=6))
+SCREENS = st.builds(
+    Screen,
+    app=st.sampled_from(["Zorb", "Word", "Other website"]),
+    group=st.sampled_from(["Mail", "Chat", "Support", "Spreadsheets", "Documents", "PDF", "BI", "ERP", "Other"]),
+    title=TEXT.map("".join),
+    minutes=st.sampled_from([0, 0.5, 4, 40]),
+    summaries=st.tuples(TEXT.map("".join) | st.sampled_from(["Wrote the.", "Sent a file.", "Approved it.", "Pasted"])),
+    every=st.integers(1, 3),
+    revisits=st.integers(0, 9),
+)
+
+
+@given(st.lists(SCREENS, min_size=1, max_size=5), st.integers(1, 6))
+def test_any_evidence_gets_a_whole_profile_and_a_consistent_proposal(screens, runs):
+    process = evidence(*screens, runs=runs)
+    profile = profile_of(process)
+    (proposal,) = advice.propose([(process, profile)], Settings(), [])
+    assert len(profile.name.split()) > 1
+    assert len(profile.decision_points) <= 3
+    assert [step.step_no for step in profile.steps] == process.steps["step_no"].tolist()
+    assert set(proposal.removes_steps) <= {step.step_no for step in profile.steps if step.is_automatable}
+    assert bool(proposal.mechanism) == bool(proposal.removes_steps) == bool(proposal.skill)
+    assert proposal.human_remainder
+    assert "⟦" not in profile.model_dump_json() + proposal.model_dump_json()
