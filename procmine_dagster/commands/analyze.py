@@ -27,7 +27,6 @@ def command(
 
     client = Client(home, name)
     with submitted(client, "captures", paths, settings, {"timezone": timezone}):
-        from procmine_dagster.definitions import defs
         from procmine_dagster.orchestration.launch import launch
         from procmine_dagster.pipeline import engine, warehouse
         from procmine_dagster.pipeline.outcome import outcome
@@ -35,5 +34,5 @@ def command(
         if force and client.warehouse.exists():
             with warehouse.connect(client) as connection:
                 engine.forget_builds(connection)
-        launch(defs, "analyze", client)
+        launch("analyze", client)
         click.echo(outcome(client))

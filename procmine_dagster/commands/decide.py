@@ -54,11 +54,10 @@ def command(
         record(client, checkpoint.resolve(connection, decisions), undo, role)
         stages = checkpoint.stages_to_rerun(connection, Plan(client))
 
-    from procmine_dagster.definitions import defs
     from procmine_dagster.orchestration.launch import launch
     from procmine_dagster.pipeline.outcome import outcome
 
-    launch(defs, "analyze", client, stages)
+    launch("analyze", client, stages)
     click.echo(outcome(client))
 
 

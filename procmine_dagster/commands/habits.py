@@ -59,9 +59,8 @@ def command(
     given = {key: value for key, value in flags.items() if value is not None}
     client = Client(home, name)
     with submitted(client, "histories", paths, settings, {"timezone": timezone, "habits": given or None}):
-        from procmine_dagster.definitions import defs
         from procmine_dagster.habits.reports.publish import terminal_summary
         from procmine_dagster.orchestration.launch import launch
 
-        launch(defs, "habits", client)
+        launch("habits", client)
         click.echo(terminal_summary(client))

@@ -10,7 +10,7 @@ from procmine_dagster.privacy import Screen
 from procmine_dagster.settings import PrivacySettings
 
 _PERSON_TABLE = re.compile(r"`people\.[^`]*?(\.\w+)?`")
-_PLAIN_SUFFIX = re.compile(r"\.[a-z]{2,7}")
+_PLAIN_SUFFIX = re.compile(r"\.(db|sqlite3?|gz|zip|[ct]sv|jsonl?|xlsx?|txt)", re.IGNORECASE)
 
 
 def keep(client: Client, run_id: str, message: str) -> None:
@@ -33,7 +33,7 @@ def without_names(client: Client, message: str) -> str:
         text = re.sub(pattern, lambda match: descriptions[match[1]], text)
     text = _PERSON_TABLE.sub(r"`people.…\1`", text)
     pointer = "" if text == plain else " `procmine status` gives the name."
-    return Screen(PrivacySettings()).redact(text[:1].upper() + text[1:] if pointer else text) + pointer
+    return Screen(PrivacySettings()).redact(re.sub(r"^a ", "A ", text)) + pointer
 
 
 def _path(client: Client, run_id: str) -> Path:

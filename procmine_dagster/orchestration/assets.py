@@ -24,6 +24,8 @@ WAITING = "Waiting for review: read the triage table, then decide in the Launchp
 
 Event = dg.MaterializeResult | dg.AssetCheckResult
 progress = logging.getLogger("procmine.progress")
+# While a client waits for review, Dagster warns that steps "will proceed without gating". They are skipped.
+logging.getLogger("dagster._core.execution.plan.active").addFilter(lambda record: "no result" not in record.msg)
 
 
 def assets_of(graph: Graph) -> list[dg.AssetsDefinition]:
@@ -68,7 +70,6 @@ def _waits_for_review(context: dg.AssetExecutionContext, plan: Plan, stage: Stag
     """Waiting is no failure: the run succeeds, and says that it waits in a tag and on the ledger."""
     run = context.run
     if plan.is_waiting_for_review:
-        context.log.info(WAITING)
         context.instance.add_run_tags(run.run_id, {runs.REVIEW_TAG: runs.WAITING})
         for name in dict.fromkeys([stage.name, "ledger"]):
             context.log_event(dg.AssetObservation(name, partition=plan.client.name, metadata={"status": WAITING}))

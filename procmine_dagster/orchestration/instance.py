@@ -15,6 +15,9 @@ telemetry:
   enabled: false
 nux:
   enabled: false
+# Keeps run events off the terminal. They are all stored, and shown in the UI.
+python_logs:
+  python_log_level: CRITICAL
 # Steps print nothing, and their output is not scanned for personal details.
 compute_logs:
   module: dagster._core.storage.noop_compute_log_manager

@@ -9,25 +9,24 @@ from procmine_dagster.home import Client
 from procmine_dagster.operations import messages
 from procmine_dagster.orchestration import runs
 from procmine_dagster.orchestration.instance import open_instance
-from procmine_dagster.orchestration.launchpad import Review
 from procmine_dagster.orchestration.partitions import CLIENTS_NAME
-from procmine_dagster.orchestration.resources import Warehouses
+from procmine_dagster.orchestration.project import project
 
 _FROM_COMMAND_LINE = {"procmine/launched_by": "command line"}
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
-def launch(definitions: dg.Definitions, job: str, client: Client, assets: Sequence[str] | None = None) -> None:
+def launch(job: str, client: Client, assets: Sequence[str] | None = None) -> None:
     """Run the job, or some of its assets, for one client. A failure is raised with its whole message."""
+    definition = project(client.home).resolve_job_def(job)
     with client.lock(), open_instance(client.home) as instance:
         runs.close_killed_runs(instance, client.home, client.name)
         instance.add_dynamic_partitions(CLIENTS_NAME, [client.name])
-        result = definitions.resolve_job_def(job).execute_in_process(
+        result = definition.execute_in_process(
             run_config=_QUIET,
             instance=instance,
             partition_key=client.name,
             asset_selection=[dg.AssetKey(name) for name in assets] if assets else None,
-            resources={"warehouses": Warehouses(home=str(client.home)), "review": Review()},
             tags=_FROM_COMMAND_LINE,
             raise_on_error=False,
         )

@@ -19,7 +19,7 @@ EXIT_STATUS = "exit_status"
 
 _Status = dg.DagsterRunStatus
 _UNDER_WAY = [_Status.NOT_STARTED, _Status.STARTING, _Status.STARTED, _Status.CANCELING]
-_SILENT_SECONDS = 180
+SILENT_SECONDS = 180
 _LOOK_BACK = 50
 
 
@@ -93,4 +93,4 @@ def _is_dead(instance: dg.DagsterInstance, home: Path, record: dg.RunRecord) -> 
     # It has yet to take its lock, or has just let it go. Either takes a moment, so a long silence means death too.
     latest = instance.get_records_for_run(run.run_id, limit=1, ascending=False).records
     heard_at = latest[0].timestamp if latest else record.create_timestamp.timestamp()
-    return time.time() - heard_at > _SILENT_SECONDS
+    return time.time() - heard_at > SILENT_SECONDS

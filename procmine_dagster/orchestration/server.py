@@ -19,7 +19,7 @@ from procmine_dagster.orchestration.instance import instance_folder, open_instan
 HOST = "127.0.0.1"
 _STOP_SECONDS = 20
 # The location has the name it has in the checkout's workspace.yaml, since Dagster files ticks and runs under it.
-_WORKSPACE = """\
+WORKSPACE = """\
 load_from:
   - python_module:
       module_name: procmine_dagster.definitions
@@ -43,7 +43,7 @@ def serve(home: Path, port: int, on_ready: Callable[[str], None]) -> None:
         _require_free(port)
         (home / "inbox").mkdir(exist_ok=True)
         open_instance(home).dispose()
-        write_files({folder / "workspace.yaml": _WORKSPACE})
+        write_files({folder / "workspace.yaml": WORKSPACE})
         with _dagster(home, folder, port) as dagster:
             while dagster.poll() is None and not _is_listening(port):
                 time.sleep(0.2)
