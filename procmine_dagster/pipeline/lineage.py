@@ -1,0 +1,122 @@
+"""Which columns each column is made from, derived from the SQL.
+
+Parsing every query would add seconds to each run, so the results are stored with a digest of what they were derived
+from, and only a query that has changed since is parsed. `python -m procmine_dagster.pipeline.lineage` stores them anew.
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from procmine_dagster.pipeline import queries
+from procmine_dagster.pipeline.stage import Graph
+
+if TYPE_CHECKING:
+    from sqlglot.optimizer.scope import Scope
+
+STORED = Path(__file__).resolve().parent.parent / "knowledge" / "column_lineage.json"
+
+Lineage = dict[str, list[str]]  # a column, to its sources as "table.column"
+
+
+@cache
+def column_lineage(graph: Graph, name: str) -> Lineage:
+    """The columns of a stage's table, in order, each with the columns whose values go into it."""
+    stored = _stored().get(_key(graph, name))
+    return derive(graph, name) if stored is None else {column: text.split() for column, text in stored.items()}
+
+
+def parseable(sql: str) -> str:
+    """One macro has a name that sqlglot reserves and DuckDB does not."""
+    return re.sub(r"\bpercent\(", '"percent"(', sql)
+
+
+def parsed(graph: Graph, name: str) -> "Scope":
+    """A stage's query, with every star spelt out and every column tied to its table."""
+    import sqlglot
+    from sqlglot.optimizer.qualify import qualify
+    from sqlglot.optimizer.scope import build_scope
+
+    schema: dict[str, object] = {
+        table: dict.fromkeys(columns, "unknown") for table, columns in _inputs(graph, name).items()
+    }
+    tree = sqlglot.parse_one(parseable(queries.query(name)), dialect="duckdb")
+    scope = build_scope(
+        qualify(tree, dialect="duckdb", schema=schema, quote_identifiers=False, validate_qualify_columns=False)
+    )
+    assert scope is not None
+    return scope
+
+
+def derive(graph: Graph, name: str) -> Lineage:
+    from sqlglot import exp
+    from sqlglot.optimizer.scope import Scope
+
+    @cache
+    def sources(scope: Scope, name: str) -> frozenset[str]:
+        names = scope.expression.named_selects
+        if name not in names:
+            return frozenset()
+        place = names.index(name)
+        if isinstance(scope.expression, exp.SetOperation):
+            is_by_name = scope.expression.args.get("by_name")
+            parts = [(part, part.expression.named_selects) for part in scope.set_operation_scopes]
+            return frozenset().union(*(sources(part, name if is_by_name else own[place]) for part, own in parts))
+        projection = scope.expression.selects[place]
+        windows = {window.name: window for window in scope.expression.args.get("windows") or ()}
+        named = [windows[window.alias] for window in projection.find_all(exp.Window) if window.alias in windows]
+        tables = {alias: source for inner in scope.subquery_scopes for alias, source in inner.sources.items()}
+        found: set[str] = set()
+        for column in (column for part in (projection, *named) for column in part.find_all(exp.Column)):
+            source = (tables | scope.sources).get(column.table)
+            if isinstance(source, exp.Table) and source.name:
+                found.add(f"{source.name}.{column.name}")
+            elif isinstance(source, Scope):
+                found |= sources(source, column.name)
+        return frozenset(found)
+
+    root = parsed(graph, name)
+    return {column: sorted(sources(root, column)) for column in root.expression.named_selects}
+
+
+def stored_text(graphs: Iterable[Graph]) -> str:
+    """What the stored file should hold."""
+    entries = {
+        _key(graph, name): {column: " ".join(sources) for column, sources in derive(graph, name).items()}
+        for graph in graphs
+        for name in graph.stages
+    }
+    return json.dumps(entries, indent=1) + "\n"
+
+
+def _inputs(graph: Graph, name: str) -> dict[str, list[str]]:
+    """The columns of each table that the query reads."""
+    steps = [stage.step for stage in graph.stages.values() if stage.step]
+    declared = {table: columns for step in steps for table, columns in {**step.keeps, **step.feeds}.items()}
+    return {
+        table: ["person", *re.findall(r'(?:^|,)\s*"?([a-z_]\w*)', declared[table])]
+        if table in declared
+        else list(column_lineage(graph, table))
+        for table in sorted(queries.tables_read(name))
+        if table in declared or (table in graph.stages and table != name)
+    }
+
+
+def _key(graph: Graph, name: str) -> str:
+    return f"{name} {hashlib.sha1(repr((queries.query(name), _inputs(graph, name))).encode()).hexdigest()[:12]}"
+
+
+@cache
+def _stored() -> dict[str, dict[str, str]]:
+    return json.loads(STORED.read_text(encoding="utf-8")) if STORED.exists() else {}
+
+
+if __name__ == "__main__":
+    from procmine_dagster.pipeline.analysis import ANALYSIS
+    from procmine_dagster.pipeline.habits import HABITS
+
+    STORED.write_text(stored_text([ANALYSIS, HABITS]), encoding="utf-8")
