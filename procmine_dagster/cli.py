@@ -5,7 +5,19 @@ from typing import Any
 
 import click
 
-from procmine_dagster.commands import analyze, audit, connectors, decide, export, habits, promote, pull, purge, status, ui
+from procmine_dagster.commands import (
+    analyze,
+    audit,
+    connectors,
+    decide,
+    export,
+    habits,
+    promote,
+    pull,
+    purge,
+    status,
+    ui,
+)
 from procmine_dagster.errors import ProcmineError
 
 

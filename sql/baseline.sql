@@ -31,6 +31,6 @@ select
     apps,
     duration_ms,
     round(duration_ms / 3600000, if(duration_ms < 3600000, 2, 1)) as hours,
-    percent(duration_ms, sum(duration_ms) over (partition by person)) as pct
+    pct_of(duration_ms, sum(duration_ms) over (partition by person)) as pct
 from folded
 order by person, app_rank

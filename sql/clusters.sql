@@ -9,7 +9,7 @@ with counts as (
         count(*) filter (not is_clean) as possible_count,
         sum(row_count)::bigint as row_count,
         round(sum(duration_ms) / 3600000, 1) as hours,
-        round(percent(count(*) filter (is_on_path), count(*))) as path_pct,
+        round(pct_of(count(*) filter (is_on_path), count(*))) as path_pct,
         min_by(first_activity_id, run_no, 3) as evidence
     from cases
     group by person, cluster_no

@@ -82,7 +82,7 @@ activity as (
         person,
         sum(row_count)::bigint as activity_count,
         sum(duration_ms)::bigint as active_ms,
-        percent(sum(duration_ms) filter (duration_ms >= 600000), sum(duration_ms)) as deep_work_pct,
+        pct_of(sum(duration_ms) filter (duration_ms >= 600000), sum(duration_ms)) as deep_work_pct,
         bool_or(is_reasoned) as is_reasoned
     from blocks
     group by person
@@ -133,7 +133,7 @@ select
     duration_basis,
     deep_work_pct,
     hours_per_day,
-    percent(active_hours, hours_per_day * working_days) as coverage_pct,
-    percent(active_hours, hours_per_day * working_days) < 40 as is_sample,
+    pct_of(active_hours, hours_per_day * working_days) as coverage_pct,
+    pct_of(active_hours, hours_per_day * working_days) < 40 as is_sample,
     activity_count < 5 as is_too_thin
 from measured

@@ -44,7 +44,7 @@ measured as (
         s.minutes_basis,
         p.scope_count,
         p.months,
-        percent(c.conversation_count, p.scope_count) as share_pct,
+        pct_of(c.conversation_count, p.scope_count) as share_pct,
         if(c.dated_count >= 3, round(s.minutes * c.dated_count / p.months, 1), null) as minutes_per_month
     from counted as c
     cross join scope as p

@@ -6,7 +6,7 @@ create or replace temp macro yearly_hours(minutes, runs_per_year) as round(minut
 
 create or replace temp macro hours_freed(minutes, runs_per_year, pct) as round(minutes * runs_per_year * pct / 6000, 1);
 
-create or replace temp macro percent(part, whole) as coalesce(round(100 * part / nullif(whole, 0), 1), 0);
+create or replace temp macro pct_of(part, whole) as coalesce(round(100 * part / nullif(whole, 0), 1), 0);
 
 -- A run is a process, not a coincidence, at three clean sightings, or at two that are a week or a month apart.
 -- One day's batch in a capture of a week or more shows no recurrence, however many runs it has.

@@ -8,8 +8,8 @@ with compared as (
         t.run_count,
         round(t.seconds / 60) as minutes,
         t.gap_minutes = g.gap_minutes as is_in_use,
-        percent(abs(t.process_count - u.process_count), greatest(u.process_count, 1)) as process_shift_pct,
-        percent(abs(t.seconds - u.seconds), greatest(u.seconds, 1)) as time_shift_pct
+        pct_of(abs(t.process_count - u.process_count), greatest(u.process_count, 1)) as process_shift_pct,
+        pct_of(abs(t.seconds - u.seconds), greatest(u.seconds, 1)) as time_shift_pct
     from gap_trials as t
     inner join gap_choice as g on t.person = g.person
     inner join gap_trials as u on t.person = u.person and g.gap_minutes = u.gap_minutes

@@ -73,7 +73,7 @@ select
     automatable_pct_high,
     difficulty,
     upkeep_cost,
-    percent(freed, hours_per_year) as capacity_pct,
+    pct_of(freed, hours_per_year) as capacity_pct,
     round(freed_low * hourly_rate) - upkeep_cost as net_low,
     round(freed * hourly_rate) - upkeep_cost as net,
     round(freed_high * hourly_rate) - upkeep_cost as net_high,

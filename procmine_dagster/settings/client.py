@@ -45,10 +45,15 @@ class PersonSettings(Section):
     timezone: str | None = None
     date_order: Literal["day_first", "month_first"] | None = None
     currency: str | None = Field(None, min_length=1, max_length=8)
-    hourly_rate: float | None = Field(None, ge=0.01, le=1e9)
-    salary: float | None = Field(None, ge=100, le=1e12)
+    hourly_rate: float | None = Field(None, ge=0.01, le=1e9, strict=True)
+    salary: float | None = Field(None, ge=100, le=1e12, strict=True)
     loading: float = Field(1.3, ge=1, le=5)
     headcount: int | None = Field(None, ge=1, le=1_000_000)
+
+    @field_validator("currency")
+    @classmethod
+    def _currency_code(cls, currency: str | None) -> str | None:
+        return currency.upper() if currency and len(currency) == 3 and currency.isascii() else currency
 
     @field_validator("timezone")
     @classmethod
