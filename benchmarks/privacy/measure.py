@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from procmine_dagster.privacy import PSEUDONYM, Screen, pseudonymise, unmask
+from procmine_dagster.privacy import PSEUDONYM, Screen, pseudonymise
 from procmine_dagster.settings import PrivacySettings
 
 LABEL = re.compile(r"\{([nipk]):(.+?)\}")

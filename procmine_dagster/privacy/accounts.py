@@ -48,7 +48,7 @@ def _looks_random(match: re.Match[str]) -> bool:
 
 
 def _is_random_token(match: re.Match[str]) -> bool:
-    """Mixed case and digits with no word in sight, standing alone. Hashes have one case, and a URL's ids are its path."""
+    """Mixed case and digits with no word in sight, standing alone. Hashes and the ids in URLs are kept."""
     token = match[0]
     is_mixed = len(re.findall("[a-z][A-Z]", token)) >= 3 and len(re.findall(r"\d[A-Za-z]", token)) >= 2
     return is_mixed and not re.search("[a-z]{7}", token) and not match.string.endswith("=", 0, match.start())
@@ -143,4 +143,9 @@ def account_details(text: str, lowered: str, words: set[str]) -> list[Hit]:
     """Every address, handle and credential in a text, given also in lower case and as lower-case words."""
     has_credential = any(map(_tells_of_credential, words)) or _CREDENTIAL_SIGNS.search(lowered)
     hits = _CREDENTIALS.hits(text, words) if has_credential else []
-    return hits + _RULES.hits(text, words) if _HAS_ACCOUNT_SIGN(lowered) else hits
+    if not _HAS_ACCOUNT_SIGN(lowered):
+        return hits
+    hits += _RULES.hits(text, words)
+    # In user:password@host the password and the host only look like an address.
+    hosts = {hit.end for hit in hits if hit.kind == "secret"}
+    return [hit for hit in hits if hit.kind != "email" or text.find("@", hit.start) not in hosts]

@@ -91,7 +91,8 @@ def look_up(written: str) -> Word:
     is_abbreviation = is_upper and (len(key) <= 3 or (len(key) == 4 and not surname and not is_common_given(key)))
     if len(key) <= 2 or is_abbreviation or _CAMEL_CASE.match(written):
         # Nearly every short string is a name somewhere, and an abbreviation everywhere else.
-        given, ordinary, weakly = given and (not is_upper or is_common_given(key) or key == "jan"), True, False
+        given = given and (written.istitle() or written.islower() or is_common_given(key) or key == "jan")
+        ordinary, weakly = True, False
     return Word(
         key=key,
         is_capitalised=is_capitalised,

@@ -89,7 +89,7 @@ def _capitalised_pair(first: Word, second: Word) -> Belief:
 
 def _lower_case_pair(first: Word, second: Word, gap: str) -> Belief:
     """Without capitals the lists must carry the case alone."""
-    if min(len(first.key), len(second.key)) < 3:
+    if min(len(first.key), len(second.key)) < 3 or (len(first.key + second.key) < 7 and not first.is_caseless):
         return Belief.NONE
     if (first.is_given and second.is_listed and second.is_surname) or (first.is_listed and second.is_sure_given):
         return Belief.LIKELY if first.is_listed or gap != " " or first.key == "jan" else Belief.NONE
@@ -171,9 +171,9 @@ def _is_whole_title(tokens: Tokens, first: int, last: int) -> bool:
 
 def _has_cue(tokens: Tokens, index: int, name: str) -> bool:
     before = {word.key for word in tokens.words[max(0, index - 3) : index]}
-    if before.isdisjoint(_cue_keys(name)) and not (name == "people" and "1" in tokens.gap(index)[-5:]):
-        if index or name != "people":
-            return False
+    may_be_one_to_one = name == "people" and (index == 0 or "1" in tokens.gap(index)[-5:])  # a cue with no letters
+    if before.isdisjoint(_cue_keys(name)) and not may_be_one_to_one:
+        return False
     separator = r"[.,]? |[._]" if name == "titles" else r":? |[_-]| [-–] " if name == "people" else r":? |_"
     return precedes(rf"<{name}>(?:{separator})", tokens.text, tokens.starts[index])
 
@@ -228,6 +228,8 @@ def _by_context(tokens: Tokens, first: int, last: int, belief: Belief) -> Belief
         return Belief.LIKELY if word.is_given else Belief.DOUBTFUL
     if word.is_upper and not (word.is_sure_given and is_common_given(word.key)):
         return Belief.NONE
+    if word.is_upper and len(word.key) <= 4:
+        return Belief.DOUBTFUL
     if word.is_sure_given:
         return Belief.LIKELY if is_common_given(word.key) or _has_cue(tokens, first, "parties") else Belief.DOUBTFUL
     if word.is_listed:

@@ -16,10 +16,14 @@ _REGIONS = ("US", "AU", "NZ", "PH", "MY", "DE", "AT", "CH", "CZ", "SK", "NL", "G
 
 _START = r"(?<![^\W_])(?<!\d[-./,:])"
 _END = r"(?![^\W_]|[-/,:]\d|\.\d)"
-_NUMBER_WORD = r"(?i:[ _.]{0,2}(?:number|num|no|nr|nummer|číslo|č|id|is|was|of|on|at|am)\b){0,2}[ _.:#=()-]{0,4}"
+_NUMBER_WORD = (
+    r"(?i:[ _.]{0,2}(?:number|num|no|nr|nummer|číslo|č|id|is|was|of|on|at|am)\b){0,2}"  # as in "phone number is"
+    r"[ _.:#=()-]{0,4}"
+)
 _DATE = (
-    r"\d{1,4}[./-] ?\d{1,2}[./-] ?\d{2,4}|\d{8}|\d{1,2}(?:st|nd|rd|th|\.)?[ -](?:of |de )?[^\W\d_]{3,10}\.?(?:[ ,-]{1,2}"
-    r"(?:de )?\d{2,4})?|[A-Z][a-z]{2,8}\.? \d{1,2}(?:st|nd|rd|th)?\b(?:,? \d{4})?"
+    r"\d{1,4}[./-] ?\d{1,2}[./-] ?\d{2,4}|\d{8}"
+    r"|\d{1,2}(?:st|nd|rd|th|\.)?[ -](?:of |de )?[^\W\d_]{3,10}\.?(?:[ ,-]{1,2}(?:de )?\d{2,4})?"
+    r"|[A-Z][a-z]{2,8}\.? \d{1,2}(?:st|nd|rd|th)?\b(?:,? \d{4})?"
 )
 _DAY, _MONTH = r"(?:0[1-9]|[12]\d|3[01])", r"(?:0[1-9]|1[0-2])"
 _NATIONAL_IDS = {
@@ -95,6 +99,9 @@ def _ibans(text: str) -> Iterator[Hit]:
             if len(number) >= 15 and iban.is_valid(number, check_country=False):
                 yield Hit("iban", match.start(), match.start() + len(number))
                 break
+        else:
+            if match[0][:2].isupper() and sum(group.isdigit() and len(group) == 4 for group in groups) >= 3:
+                yield Hit("doubtful", *match.span(), "may be a mistyped IBAN")
 
 
 def _after_cue(kind: str, cue: str, value: str, digits: int) -> Rule:
@@ -124,14 +131,16 @@ _BY_SHAPE = RuleSet(
         _is_card,
     ),
     Rule("phone", r"(?<![^\W_])\(?\+\d(?:[ ().-]{0,3}\d){6,14}(?!\d)", _is_international_phone, needs="+"),
-    Rule("phone", rf"{_START}00[1-9]\d{{0,2}} \d(?:[ -]?\d){{6,11}}{_END}", _is_international_phone, needs="00"),
+    Rule(
+        "phone", rf"{_START}(?<!\d )00[1-9]\d{{0,2}} \d(?:[ -]?\d){{6,11}}{_END}", _is_international_phone, needs="00"
+    ),
     Rule("national_id", rf"{_START}(?:{'|'.join(_NATIONAL_IDS.values())}){_END}", _is_personal),
     Rule("iban", rf"{_START}(?:\d{{1,6}}-)?\d{{6,10}}/\d{{4}}{_END}", _is_czech_account, needs="/"),
     Rule("iban", rf"{_START}\d\d-\d{{4}}-\d{{7}}-\d{{2,3}}{_END}", _is_personal, needs="-"),  # New Zealand
     Rule("phone", rf"{_START}(?:1[ -])?(?:\([2-9]\d\d\) ?|[2-9]\d\d[ .-])\d{{3}}[ .-]\d{{4}}{_END}", _is_personal),
     Rule(
         "phone",
-        rf"{_START}(?:\(0\d{{1,4}}\) ?|0[1-9]\d{{0,3}}(?: ?/ ?|[ .-]))\d{{2,8}}(?:[ .-]\d{{2,5}}){{0,3}}{_END}",
+        rf"{_START}(?<!\d{{4}} \d{{4}} )(?:\(0\d{{1,4}}\) ?|0[1-9]\d{{0,3}}(?: ?/ ?|[ .-]))\d{{2,8}}(?:[ .-]\d{{2,5}}){{0,3}}{_END}",
         _is_national_phone,
         needs="0",
     ),

@@ -17,10 +17,9 @@ _ADDRESS_REACH = 80
 
 
 def _has_proper_street(match: re.Match[str]) -> bool:
-    """False for the likes of "2024 Google Drive" and "3 Way Match"."""
-    return (
-        not re.match(r"(?:19|20)\d\d |.*(?:Google|Shared|Hard|Test|My) Drive", match[0]) and match["type"][0].isupper()
-    )
+    """False for the likes of "2024 Spring Drive" and "3 Google Drive"."""
+    is_other_drive = re.match(r"(?:(?:19|20)[0-3]\d .*|.*(?:Google|Shared|Hard|Test|My) )Drive", match[0])
+    return match["type"][0].isupper() and not is_other_drive
 
 
 _STREETS = RuleSet(
@@ -73,7 +72,7 @@ def _near(cue_name: str, text: str, start: int, end: int) -> bool:
 def _joined_street() -> Rule:
     """German and Dutch write a street as one word, with the number after it."""
     ending = "|".join(endings("street_endings"))
-    return Rule("address", rf"(?<!\w){_PROPER}(?:[ -]{_PROPER})??[ -]?(?i:{ending})\.? {_HOUSE}{_TOWN}")
+    return Rule("address", rf"(?<!\w){_PROPER}(?:-{_PROPER})??[ -]?(?i:{ending})\.? {_HOUSE}{_TOWN}")
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 
 from procmine_dagster.privacy.lexicon import Word, listed, look_up
 from procmine_dagster.privacy.text import BLANK, WORD
@@ -25,7 +26,7 @@ def pieces(written: str) -> tuple[str, ...]:
     if len(parts) > 1 and not look_up(written).is_thing:
         words = [look_up(part) for part in parts]
         if any(word.is_sure_given and len(word.key) > 3 for word in words) or any(
-            first.is_given and second.is_listed for first, second in zip(words, words[1:], strict=False)
+            first.is_given and second.is_listed for first, second in pairwise(words)
         ):
             return tuple(parts)
     return (written,)
@@ -85,9 +86,9 @@ class Tokens:
 
     def is_company(self, first: int, last: int) -> bool:
         """Whether the words around these make them the name of a company or a place."""
-        if self.gap(first) in (" ", ". ", "_") and self.words[first - 1].is_capitalised:
-            if self.words[first - 1].key in listed("place_prefixes"):
-                return True
+        before = self.words[first - 1]
+        if self.gap(first) in (" ", ". ", "_") and before.is_capitalised and before.key in listed("place_prefixes"):
+            return True
         is_whole_name = self.words[first].is_given and (last > first or not self.words[first].is_surname)
         for index in range(last + 1, min(last + 1 + _LONGEST_COMPANY, len(self.words))):
             word, gap = self.words[index], self.gap(index)
