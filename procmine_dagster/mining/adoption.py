@@ -6,7 +6,9 @@ from procmine_dagster.mining.proposals import surprise
 from procmine_dagster.mining.routine import Run
 from procmine_dagster.mining.stream import Visit, agree
 
+BRIEF_SECONDS = 15
 SURPRISE = 7.0
+BEFORE, ANYWHERE = -1, -2  # slots, beside those named by the screen that they follow
 
 
 def adopt(visits: list[Visit], routines: list[list[Run]], gap_seconds: float) -> list[list[Run]]:
@@ -21,23 +23,26 @@ def _adopt(visits: list[Visit], runs: list[Run], taken: set[int], free: Counter[
     # A slot is a screen together with where it was met: right after one of the routine's screens, or before the run.
     slots: dict[tuple[int, int], dict[int, int]] = defaultdict(dict)
     for number, run in enumerate(runs):
-        near = [(place, -1) for place in _beside(visits, run[0], -1, taken, gap_seconds)]
+        near = [(place, BEFORE) for place in _beside(visits, run[0], -1, taken, gap_seconds)]
         near += [
             (other, visits[place].screen) for place in run for other in _beside(visits, place, 1, taken, gap_seconds)
         ]
         for place, after in near:
-            if visits[place].screen not in known and visits[place].discard_reason != "client_list":
+            if visits[place].screen not in known and visits[place].can_be_step:
                 slots[visits[place].screen, after].setdefault(number, place)
+                slots[visits[place].screen, ANYWHERE].setdefault(number, place)
 
     runs = [list(run) for run in runs]
     added: set[int] = set()
-    for (screen, _), found in sorted(slots.items(), key=lambda item: -len(item[1])):
+    for (screen, after), found in sorted(slots.items(), key=lambda item: -len(item[1])):
         found = {number: place for number, place in found.items() if place not in added}
         if len(found) < 2:
             continue
         share, exclusive = len(found) / len(runs), len(found) / free[screen]
         tied = sum(any(agree(visits[place], visits[other]) for other in runs[at][:12]) for at, place in found.items())
-        is_regular = share >= 0.4 or (share >= 0.08 and (exclusive >= 0.5 or tied >= len(found) / 2))
+        is_regular = (share >= 0.4 and after != ANYWHERE) or (
+            share >= 0.08 and (exclusive >= 0.5 or tied >= len(found) / 2)
+        )
         if is_regular and surprise(len(found), len(runs), free[screen] / free.total()) >= SURPRISE:
             for number, place in found.items():
                 runs[number] = sorted([*runs[number], place])
@@ -53,6 +58,6 @@ def _beside(visits: list[Visit], place: int, side: int, taken: set[int], gap_sec
             break
         if not (found and visits[other].is_anywhere):
             found.append(other)
-        if not visits[other].is_anywhere:
+        if not visits[other].is_anywhere and visits[other].seconds > BRIEF_SECONDS:
             break
     return found

@@ -6,7 +6,7 @@ from statistics import median
 
 from procmine_dagster import knowledge
 from procmine_dagster.mining.hints import BLANK, is_id
-from procmine_dagster.mining.judging import is_on_path
+from procmine_dagster.mining.judging import is_orderly
 from procmine_dagster.mining.learning import Found
 from procmine_dagster.mining.routine import Run, run_seconds
 from procmine_dagster.mining.stream import Stream
@@ -51,7 +51,7 @@ def describe_routine(stream: Stream, found: Found) -> Cluster:
         hint, is_corroborated = _hint(stream, run)
         is_full_length = run_seconds(visits, run) >= typical / 2
         is_clean = (len(shown) > 1 and share >= CLEAN_SHARE) or share == 1 or (bool(hint) and is_full_length)
-        cases.append(Case(run, hint, is_clean, is_corroborated, is_on_path(visits, routine, run)))
+        cases.append(Case(run, hint, is_clean, is_corroborated, is_orderly(visits, routine, run)))
 
     named = [screen for screen in usual if any(map(str.isalpha, stream.screens[screen].text))] or usual
     main = stream.screens[max(named, key=lambda screen: spent[screen])]

@@ -1,11 +1,11 @@
 """The order of discovery: routines first, then peeks and discards, then topics for whatever is left."""
 
 from collections import Counter
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
+from procmine_dagster.mining.absences import sort_absences
 from procmine_dagster.mining.clusters import describe_routine, describe_topic
 from procmine_dagster.mining.learning import Found, learn, reread
 from procmine_dagster.mining.model import SENSITIVITY_TYPES, Discovery
@@ -30,9 +30,9 @@ def discover(activities: pd.DataFrame, gap_minutes: float = 5) -> Discovery:
     visits = stream.visits
     found, reader = learn(stream, gap_seconds)
     runs = [run for one in found for run in one.runs]
-    in_runs = {place for run in runs for place in run}
+    strays, peeks = sort_absences(stream, runs, gap_seconds)
+    in_runs = {place for run in runs for place in run} | set(strays)
 
-    peeks = _peeks(visits, runs, in_runs, gap_seconds)
     left_out = {place: visits[place].discard_reason or "interruption" for place in peeks}
     rest = []
     for place, visit in enumerate(visits):
@@ -53,20 +53,8 @@ def discover(activities: pd.DataFrame, gap_minutes: float = 5) -> Discovery:
         if cases:
             clusters.append(describe_topic(stream, cases))
 
-    tables = tabulate(stream, activities["row_no"].to_numpy(np.int64), clusters, left_out, peeks, gap_seconds)
+    tables = tabulate(stream, activities["row_no"].to_numpy(np.int64), clusters, left_out, strays, peeks, gap_seconds)
     return Discovery(*tables, _sensitivity(reader, found, gap), gap, gap_reason)
-
-
-def _peeks(visits: list[Visit], runs: list[Run], in_runs: set[int], gap_seconds: float) -> dict[int, int]:
-    """Short absences from a run, each with the place it interrupts. A longer absence is work of its own."""
-    peeks = {}
-    for run in runs:
-        for before, after in pairwise(run):
-            between = range(before + 1, after)
-            is_short = visits[after].start - visits[before].end <= gap_seconds
-            if between and is_short and in_runs.isdisjoint(between):
-                peeks.update(dict.fromkeys(between, before))
-    return peeks
 
 
 def _discard_reason(visits: list[Visit], case: Run) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import combinations, pairwise
 
 from procmine_dagster.mining.routine import USUAL, Run
-from procmine_dagster.mining.stream import Stream, Visit, agree, is_near
+from procmine_dagster.mining.stream import Stream, Visit, agree, differ, is_near
 
 ALWAYS = 0.7  # share of both routines' runs that must meet, when no value ties them
 OFTEN = 0.5  # share of one routine's runs, when values do
@@ -32,7 +32,7 @@ def _halves(visits: list[Visit], routines: list[list[Run]]) -> tuple[int, int, l
     for (one, other), met in sorted(meetings.items(), key=lambda item: -len(item[1])):
         heads, tails = routines[one], routines[other]
         shares = len(met) / len(heads), len(met) / len(tails)
-        if len(met) < 2 or max(shares) < OFTEN:
+        if len(met) < 2 or max(shares) < OFTEN or min(shares) < OFTEN / 2:
             continue
         tied = sum(
             any(agree(visits[a], visits[b]) for a in heads[head][-8:] for b in tails[tail][:8])
@@ -52,16 +52,33 @@ def _alternatives(stream: Stream, routines: list[list[Run]]) -> tuple[int, int, 
     for runs in routines:
         seen = Counter(screen for run in runs for screen in {visits[place].screen for place in run})
         usual.append({screen for screen, count in seen.items() if count >= USUAL * len(runs)})
-        known.append(set(seen))
+        known.append({screen for screen, count in seen.items() if count >= len(runs) / 10})
     for one, other in combinations(range(len(routines)), 2):
-        shared = usual[one] & usual[other]
+        shared = (usual[one] | usual[other]) & known[one] & known[other]
         if len(shared) < 2:
             continue
         mine, theirs = usual[one] - known[other], usual[other] - known[one]
         longer = [visits[place] for run in routines[one if mine else other] for place in run]
         extra = sum(visit.seconds for visit in longer if visit.screen in mine | theirs)
         is_subset = not (mine and theirs) and extra <= sum(visit.seconds for visit in longer) / 2
-        is_swap = len(mine) == len(theirs) == 1 and all(stream.screens[screen].is_general for screen in mine | theirs)
+        swapped = [stream.screens[screen] for screen in mine | theirs]
+        is_swap = len(mine) == len(theirs) == 1 and (
+            swapped[0].app == swapped[1].app or all(screen.is_general for screen in swapped)
+        )
         if is_subset or is_swap:
-            return one, other, routines[one] + routines[other]
+            return one, other, _mend(visits, routines[one], routines[other])
     return None
+
+
+def _mend(visits: list[Visit], ones: list[Run], others: list[Run]) -> list[Run]:
+    """Both routines' runs. Where the two took turns within one case, as rivals for it, the pieces are one run."""
+    runs: list[Run] = []
+    source = None
+    for run, is_first in sorted([(run, True) for run in ones] + [(run, False) for run in others]):
+        if runs and source != is_first and is_near(visits, runs[-1][-1], run[0]):
+            pairs = [(visits[a], visits[b]) for a in runs[-1][-8:] for b in run[:8]]
+            if any(agree(*pair) for pair in pairs) and not any(differ(*pair) for pair in pairs):
+                run = sorted(runs.pop() + run)
+        runs.append(run)
+        source = is_first
+    return runs

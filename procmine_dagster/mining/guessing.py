@@ -3,14 +3,17 @@
 from collections import Counter, defaultdict
 from statistics import median
 
-from procmine_dagster.mining.routine import START, USUAL, Routine, Run, find_path
-from procmine_dagster.mining.stream import Visit, differ, is_near
+from procmine_dagster.mining.routine import START, USUAL, Routine, Run, State, find_path
+from procmine_dagster.mining.stream import Visit, differ, ids_of, is_near
+
+FEW_SITTINGS = 6
 
 
 def guess_runs(visits: list[Visit], places: list[int], own: set[int]) -> list[Run]:
     """`places` are all visits to the proposal's screens, and `own` the screens it shares least with others."""
     if len({visits[place].screen for place in places}) == 1:
-        return [run for sitting in _sittings(visits, places) for run in _cut(visits, sitting, None, {})]
+        lone = Routine(visits, [visits[places[0]].screen], [places[:1]])
+        return [run for sitting in _sittings(visits, places) for run in _cut(visits, sitting, lone, {})]
     sittings = _sittings(visits, places)
     shown = [{visits[place].screen for place in sitting} for sitting in sittings]
     sittings = [sitting for sitting, screens in zip(sittings, shown, strict=True) if len(screens) > 1 and screens & own]
@@ -29,6 +32,8 @@ def guess_runs(visits: list[Visit], places: list[int], own: set[int]) -> list[Ru
             firsts[screen].append(visits[place].seconds)
     typical = {screen: median(seconds) for screen, seconds in firsts.items()}
     runs = [run for sitting in sittings for run in _cut(visits, sitting, routine, typical)]
+    if len(sittings) <= FEW_SITTINGS and (len(routine.usual_screens) < 3 or len(runs) < 3 * len(sittings)):
+        runs = [piece for some in pieces for piece in some]  # too little to tell a short batch from a long run
 
     company = Counter(visits[place].screen for run in _telling(visits, runs, own) for place in run)
     sightings = Counter(visits[place].screen for place in places)
@@ -56,7 +61,7 @@ def _cut(visits: list[Visit], sitting: Run, routine: Routine | None, typical: di
     runs: list[Run] = []
     latest: dict[int, Visit] = {}
     state = START
-    for place in sitting:
+    for at, place in enumerate(sitting):
         visit = visits[place]
         is_new = not runs
         if runs:
@@ -64,7 +69,10 @@ def _cut(visits: list[Visit], sitting: Run, routine: Routine | None, typical: di
             is_loop = visit.screen == visits[runs[-1][-1]].screen != visits[runs[-1][0]].screen
             is_new = not is_loop and any(differ(visit, other) for other in latest.values())
             if routine and not is_new and not _is_tied(visit, latest):
-                is_new = _starts_over(routine, state, visit, typical)
+                ahead = [visits[later].screen for later in sitting[at + 1 : at + 4]]
+                is_new = _starts_over(routine, state, visit, ahead, typical) or _has_new_id(
+                    routine, state, visit, latest
+                )
         if is_new:
             runs.append([])
             latest, state = {}, START
@@ -75,17 +83,27 @@ def _cut(visits: list[Visit], sitting: Run, routine: Routine | None, typical: di
     return runs
 
 
-def _starts_over(routine: Routine, state: tuple[int, int], visit: Visit, typical: dict[int, float]) -> bool:
-    path = routine.path
-    usual = [at for at, share in enumerate(routine.presence) if share >= USUAL and path.index(path[at]) == at]
-    if len(usual) < 2 or visit.screen not in path or visit.screen == state[1]:
-        return False
-    if not routine.advance(state, visit.screen)[0] == state[0] >= usual[-1]:
+def _starts_over(routine: Routine, state: State, visit: Visit, ahead: list[int], typical: dict[int, float]) -> bool:
+    """Whether going back to this screen begins the path anew, judged by the screens just ahead."""
+    usual, path = routine.usual_screens, routine.path
+    if visit.screen not in usual[:2] or visit.screen == state[1] or routine.advance(state, visit.screen)[0] > state[0]:
         return False
     if len(usual) == 2:  # going back a step and starting over look the same, but for how long they take
-        return state[1] == path[state[0]] and visit.seconds >= 0.6 * typical.get(visit.screen, 0)
-    position = path.index(visit.screen)
-    return position <= usual[1] and position < usual[-2]
+        is_done = state[0] >= path.index(usual[1]) and state[1] == path[state[0]]
+        return is_done and visit.seconds >= 0.6 * typical.get(visit.screen, 0)
+    skipped = path[path.index(visit.screen) + 1 : state[0]]
+    following = next((screen for screen in ahead if screen != visit.screen), None)
+    is_late = state[0] >= path.index(usual[-1]) or (visit.screen == usual[0] and state[1] == path[state[0]])
+    return is_late and following in skipped and following in usual and following != state[1]
+
+
+def _has_new_id(routine: Routine, state: State, visit: Visit, latest: dict[int, Visit]) -> bool:
+    """A summary's IDs may be a list of items. Only one that is new after the last step shows a new run."""
+    if not routine.usual_screens or state[0] < routine.path.index(routine.usual_screens[-1]):
+        return False
+    known = {value for other in latest.values() for value in ids_of(other)}
+    shown = set(ids_of(visit))
+    return bool({kind for kind, _ in shown} & {kind for kind, _ in known}) and known.isdisjoint(shown)
 
 
 def _is_tied(visit: Visit, latest: dict[int, Visit]) -> bool:

@@ -20,7 +20,7 @@ _ID_PREFIX = re.compile(r"[A-Za-z/-]*")
 _MARKS = re.compile(_MARK)
 _DIGIT = re.compile(r"\d")
 _CAPITAL = "[A-ZÀ-ÖØ-ÞĄĆČĘŁŃŘŚŠŹŻŽΑ-ΩА-Я]"
-_NAME = re.compile(rf"(?<=[^.!?] ){_CAPITAL}{_LETTER}+(?: {_CAPITAL}{_LETTER}+)*(?![-\d\w])")
+_NAME = re.compile(rf"(?<=[^.!?] ){_CAPITAL}{_LETTER}+(?: {_CAPITAL}{_LETTER}+)*(?![-/\w])")
 _WORD = re.compile(rf"{_MARK}|(?:{_LETTER}|[\u0900-\u0dff]){{2,}}|\d{{3,}}|(?=([{_UNSPACED}]{{2}})).")
 
 Value = tuple[str, str]  # a kind, such as "INV-" or "name", and the text

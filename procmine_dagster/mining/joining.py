@@ -1,6 +1,8 @@
 """Join the pieces of runs that were suspended for other work and resumed later, perhaps the next day."""
 
 from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median_high
 
 from procmine_dagster.mining.routine import START, USUAL, Routine, Run
 from procmine_dagster.mining.stream import Visit, ids_of
@@ -8,6 +10,7 @@ from procmine_dagster.mining.variables import Known, weigh
 
 LOOK_BACK = 40  # unfinished pieces that are kept waiting
 RARE = 0.1  # share of a screen's visits
+WEEKLY = 5  # days
 SAME_DAY_SECONDS = 8 * 3600
 MAX_WAIT_SECONDS = 4 * 24 * 3600  # a long weekend
 
@@ -24,7 +27,7 @@ class _Piece:
 
 def join(visits: list[Visit], routine: Routine, pieces: list[Run]) -> list[Run]:
     """A piece continues an earlier one when it supplies the steps that one lacks and no value contradicts it."""
-    is_rare = len(pieces) <= 1.6 * len({visits[piece[0]].day for piece in pieces})
+    patience = _patience(visits, pieces)
     runs: list[Run] = []
     waiting: list[_Piece] = []
     for places in pieces:
@@ -35,8 +38,8 @@ def join(visits: list[Visit], routine: Routine, pieces: list[Run]) -> list[Run]:
             wait = visits[places[0]].start - visits[head.places[-1]].end
             if wait > MAX_WAIT_SECONDS:
                 break
-            if not (is_whole and head.unfinished < USUAL):
-                fit = _fit(visits, head, tail, wait, is_rare)
+            if not (is_whole and head.unfinished < USUAL) or wait < SAME_DAY_SECONDS < patience / 5:
+                fit = _fit(visits, head, tail, wait, patience)
                 if fit > best_fit:
                     best, best_fit = head, fit
         if best:
@@ -47,6 +50,15 @@ def join(visits: list[Visit], routine: Routine, pieces: list[Run]) -> list[Run]:
             runs.append(tail.places)
         waiting = [*waiting[-LOOK_BACK:], tail]
     return runs
+
+
+def _patience(visits: list[Visit], pieces: list[Run]) -> float:
+    """For a routine done about once a day or less, the wait within which a pause is likelier than a second run."""
+    days = sorted({visits[piece[0]].day for piece in pieces})
+    spacing = median_high([later - earlier for earlier, later in pairwise(days)] or [1])
+    if len(pieces) > (1.6 if spacing < WEEKLY else 2.5) * len(days):
+        return 0
+    return max(SAME_DAY_SECONDS, 0.55 * (spacing - 1) * 24 * 3600)
 
 
 def _piece(visits: list[Visit], routine: Routine, places: Run) -> _Piece:
@@ -63,7 +75,7 @@ def _piece(visits: list[Visit], routine: Routine, places: Run) -> _Piece:
     return _Piece(places, first, state[0], unopened, unfinished, known)
 
 
-def _fit(visits: list[Visit], head: _Piece, tail: _Piece, wait: float, is_rare: bool) -> int:
+def _fit(visits: list[Visit], head: _Piece, tail: _Piece, wait: float, patience: float) -> int:
     """Above zero if the tail can be the rest of the head; the higher, the surer."""
     common = [head.known[number] & values for number, values in tail.known.items() if number in head.known]
     if not all(common):
@@ -71,8 +83,8 @@ def _fit(visits: list[Visit], head: _Piece, tail: _Piece, wait: float, is_rare: 
     follows = tail.first >= head.reached - 1 and min(head.unfinished, tail.unopened) >= USUAL
     if common and (follows or _share_an_id(visits, head.places, tail.places)):
         return 2 + follows
-    if is_rare:  # a second start on one day is less likely than a pause
-        return int(follows or wait < SAME_DAY_SECONDS)
+    if patience:
+        return int(follows or wait < patience)
     # With no value to go by, both pieces must lack steps that runs hardly ever skip.
     return int(follows and head.unfinished * tail.unopened >= (0.6 if wait < SAME_DAY_SECONDS else 0.85))
 

@@ -16,12 +16,6 @@ class Verdict:
     facts: dict[str, float]
 
 
-def is_on_path(visits: list[Visit], routine: Routine, run: Run) -> bool:
-    """It reaches every usual step, in the usual order."""
-    usual = routine.usual_screens
-    return [s for s in dict.fromkeys(visits[place].screen for place in run) if s in usual] == usual
-
-
 def is_orderly(visits: list[Visit], routine: Routine, run: Run) -> bool:
     """It passes most of the usual steps in their order. Captures miss a step now and then."""
     usual = routine.usual_screens
@@ -55,7 +49,7 @@ def judge(stream: Stream, routine: Routine, runs: list[Run], sightings: Counter[
             )
         )
     ]
-    special = [s for s in own if not stream.screens[s].is_general]
+    special = [s for s in own if not stream.screens[s].is_general or sample[s].group == "Reference"]
     days = sorted({visits[run[0]].day for run in orderly})
     seconds = sorted(run_seconds(visits, run) for run in orderly)
     spent: Counter[int] = Counter()
@@ -74,13 +68,50 @@ def judge(stream: Stream, routine: Routine, runs: list[Run], sightings: Counter[
         "special": len(special),
         "apps": len({stream.screens[s].app for s in usual}),
         "top": max(spent.values()) / (sum(spent.values()) + 1),
+        "tied": sum(
+            max(
+                Counter(v for v, _ in {(v, visits[p].screen) for p in run for v in ids_of(visits[p])}).values(),
+                default=0,
+            )
+            > 1
+            for run in runs
+        )
+        / len(runs),
+        "leak": _leak(stream, runs),
+        "visits": median(map(len, orderly)),
         "ids": len({value for run in runs for place in run for value in ids_of(visits[place])}) / len(runs),
     }
-    is_plausible = bool(fixed or special) and facts["seconds"] >= 15
-    is_often = len(orderly) >= 8 and facts["seconds"] >= 30
-    is_periodic = facts["span"] >= 5 and facts["seconds"] >= 240 and len(own) >= 2
+    is_form = len(own) >= 3 and len(orderly) >= 8 and not any(sample[s].discard_reason for s in usual)
+    is_plausible = bool(fixed or special or is_form) and facts["seconds"] >= 15
+    is_often = len(orderly) >= 8 and facts["seconds"] >= (20 if facts["tied"] >= 0.5 else 45)
+    is_periodic = (
+        len(own) >= 2
+        and facts["seconds"] >= (240 if len(days) == 2 else 90)
+        and (facts["span"] >= 5 or (len(days) >= 2 and len(usual) >= 3))
+    ) or (facts["tied"] >= 0.6 and facts["ids"] >= 0.6 and len(orderly) >= 3 and facts["seconds"] >= 30)
     if len(usual) == 1:
         is_sure = bool(fixed and special) and facts["ids"] >= 0.6 and len(days) >= 3
     else:
-        is_sure = facts["orderly"] >= (0.4 if fixed else 0.75)
+        is_sure = facts["orderly"] >= (0.4 if fixed else 0.7) and (bool(fixed) or facts["leak"] <= 0.3)
     return Verdict(is_plausible, is_plausible and is_sure and (is_often or is_periodic), facts)
+
+
+def _leak(stream: Stream, runs: list[Run]) -> float:
+    """The share of runs whose topic goes on in other windows, as that of one-off work does."""
+    visits, sample = stream.visits, runs[:: len(runs) // 30 + 1]
+    leaks = 0
+    for run in sample:
+        topics = {
+            text
+            for place in run
+            for clue in visits[place].clues
+            if clue.field[1:] == ("text", True)
+            for text in clue.values
+        }
+        near = {other for place in run for other in range(max(0, place - 2), min(len(visits), place + 3))}
+        steps = {visits[place].screen for place in run}
+        titles = [
+            stream.titles[visits[other].rows.start].casefold() for other in near if visits[other].screen not in steps
+        ]
+        leaks += any(topic in title for topic in topics if len(topic) > 3 for title in titles)
+    return leaks / len(sample)

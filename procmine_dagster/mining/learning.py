@@ -31,7 +31,7 @@ def learn(stream: Stream, gap_seconds: float) -> tuple[list[Found], Reader]:
     visits = stream.visits
     places: dict[int, list[int]] = defaultdict(list)
     for place, visit in enumerate(visits):
-        if visit.discard_reason != "client_list":
+        if visit.can_be_step:
             places[visit.screen].append(place)
     sightings = Counter({screen: len(found) for screen, found in places.items()})
     guesses = [
@@ -56,7 +56,7 @@ def reread(reader: Reader, places: range, gap_seconds: float) -> list[list[Run]]
     """Each routine's runs among some places."""
     pieces = reader.read(places, gap_seconds)
     return [
-        _without_glances(reader.visits, join(reader.visits, routine, some), owned)
+        _without_glances(reader.visits, routine, join(reader.visits, routine, some), owned)
         for routine, some, owned in zip(reader.routines, pieces, reader.owned, strict=True)
     ]
 
@@ -71,7 +71,16 @@ def _reader(visits: list[Visit], found: list[Found], sightings: Counter[int]) ->
 
 def _model(visits: list[Visit], runs: list[Run]) -> Found | None:
     seen = Counter(screen for run in runs for screen in {visits[place].screen for place in run})
-    steps = {screen for screen, count in seen.items() if count >= max(2, MIN_STEP_SHARE * len(runs))}
+    spent: dict[int, float] = defaultdict(float)
+    for place in (place for run in runs for place in run):
+        spent[visits[place].screen] += visits[place].seconds
+    # Two sightings make a step only if there are hardly more runs, or if it takes real time.
+    least = 0 if len(runs) <= 3 else MIN_STEP_SHARE * sum(spent.values())
+    steps = {
+        screen
+        for screen, count in seen.items()
+        if count >= max(2, MIN_STEP_SHARE * len(runs)) and (count > 2 or (len(runs) <= 8 and spent[screen] >= least))
+    }
     runs = [kept for run in runs if (kept := [place for place in run if visits[place].screen in steps])]
     return Found(Routine(visits, find_path(visits, runs), runs), runs) if len(runs) > 1 else None
 
@@ -86,13 +95,17 @@ def _fit(stream: Stream, guesses: list[list[Run]], sightings: Counter[int], is_s
     return found
 
 
-def _without_glances(visits: list[Visit], runs: list[Run], owned: set[int]) -> list[Run]:
-    """One screen makes a run only if the routine owns it and the stay is not brief."""
+def _without_glances(visits: list[Visit], routine: Routine, runs: list[Run], owned: set[int]) -> list[Run]:
+    """Shared screens make a run only if it shows most of the steps, and a single screen only if the stay is not brief."""
     usual = median(run_seconds(visits, run) for run in runs) if runs else 0
     kept = []
     for run in runs:
         screens = {visits[place].screen for place in run}
-        least = 0.1 if any(clue.is_in_title for clue in visits[run[0]].clues) else 0.3
-        if len(screens) > 1 or (screens <= owned and run_seconds(visits, run) >= least * usual):
+        if screens.isdisjoint(owned):
+            is_run = len(screens) > max(1, len(routine.usual_screens) / 2)
+        else:
+            least = 0.1 if visits[run[0]].clues else 0.3
+            is_run = len(screens) > 1 or run_seconds(visits, run) >= least * usual
+        if is_run:
             kept.append(run)
     return kept

@@ -17,13 +17,14 @@ FIRM = 0.8  # from this share on, the company is more than a habit of the schedu
 REACH = 2  # foreign visits that a walk looks at before it stops
 MAX_SCREENS = 24
 SURPRISE = 6.0  # minus the logarithm of the chance that a screen was there by luck
+FEW_SIGHTINGS = 30
 MIN_ALONE = 8  # sightings before a screen with no company is tried on its own
 
 
 @dataclass
 class Proposal:
     screens: list[int]
-    own: set[int]  # those that no more frequent proposal has
+    own: set[int]  # those that seem to serve it alone
 
 
 @dataclass
@@ -51,8 +52,8 @@ def propose(visits: list[Visit]) -> list[Proposal]:
 
     homes: dict[int, list[set[int]]] = defaultdict(list)
     for chain in chains:
-        if len(chain.firm) > 1 and chain.sightings > 2:
-            for screen in chain.firm:
+        for screen in chain.firm if len(chain.firm) > 1 else ():
+            if chain.sightings >= len(places[screen]) / 2:
                 homes[screen].append(chain.firm)
     proposals: list[Proposal] = []
     holders: dict[int, list[Proposal]] = defaultdict(list)
@@ -66,7 +67,8 @@ def propose(visits: list[Visit]) -> list[Proposal]:
             or not homes[screen]
             or any(chain.anchor in home for home in homes[screen])
         ]
-        _place(screens, proposals, holders)
+        frequent = {screen for screen in screens if len(places[screen]) > 1.6 * chain.sightings}
+        _place(screens, frequent, proposals, holders)
 
     # Its company may be an inbox, which is not in the skeleton, or it may be a routine by itself.
     lonely = Counter(visit.screen for visit in visits if not visit.discard_reason and not holders.get(visit.screen))
@@ -82,11 +84,13 @@ def _skeleton(visits: list[Visit]) -> list[Visit | None]:
         if visit.pause > BREAK_SECONDS:
             bones.append(None)
             recent = []
-        if visit.is_anywhere or visit.discard_reason == "client_list" or sightings[visit.screen] < 2:
+        if visit.is_anywhere or sightings[visit.screen] < 2:
             continue
-        if not any(other.screen == visit.screen and not differ(other, visit) for other in recent):
+        # Among few sightings a return after several screens is a revisit; among many it is the next run of a batch.
+        memory = recent if sightings[visit.screen] <= FEW_SIGHTINGS else recent[-2:]
+        if not any(other.screen == visit.screen and not differ(other, visit) for other in memory):
             bones.append(visit)
-        recent = [*[other for other in recent if other.screen != visit.screen][-1:], visit]
+        recent = [*[other for other in recent if other.screen != visit.screen][-3:], visit]
     return [*bones, None]
 
 
@@ -94,22 +98,26 @@ def _grow(bones: list[Visit | None], anchor: int, places: list[int], rates: dict
     sample = places[:: math.ceil(len(places) / SAMPLE)]
     chain = _Chain(anchor, len(places), {anchor: 1}, set())
     sides = {anchor: 0}
+    least = min(SURPRISE, math.log(len(rates)) + 0.9)  # the fewer screens there are, the fewer chances for luck
     while len(sides) < MAX_SCREENS:
-        met = [_walk(bones, place, -1, sides) for place in sample], [_walk(bones, place, 1, sides) for place in sample]
-        options = [
-            (count, -screen, side)
-            for side in (0, 1)
-            for screen, count in Counter(screen for found in met[side] for screen in found).items()
-            if count >= AGREEMENT * len(sample) and surprise(count, len(sample), REACH * rates[screen]) >= SURPRISE
-        ]
+        options = []
+        for side in (-1, 1):
+            met: dict[int, list[tuple[int, Visit]]] = defaultdict(list)
+            for place in sample:
+                for screen, visit in _walk(bones, place, side, sides).items():
+                    met[screen].append((place, visit))
+            for screen, pairs in met.items():
+                if len(pairs) >= AGREEMENT * len(sample):
+                    ties = sum(agree(bones[place] or visit, visit) for place, visit in pairs)
+                    is_tied = ties >= max(2, len(pairs) / 2)
+                    if is_tied or surprise(len(pairs), len(sample), min(0.5, REACH * rates[screen])) >= least:
+                        options.append((len(pairs), is_tied, -screen, side))
         if not options:
             break
-        count, screen, side = max(options)
-        screen = -screen
-        chain.support[screen], sides[screen] = count / len(sample), 2 * side - 1
-        pairs = [(bones[place], found.get(screen)) for place, found in zip(sample, met[side], strict=True)]
-        if sum(agree(one, other) for one, other in pairs if one and other) >= count / 2:
-            chain.tied.add(screen)
+        count, is_tied, screen, side = max(options)
+        chain.support[-screen], sides[-screen] = count / len(sample), side
+        if is_tied:
+            chain.tied.add(-screen)
     return chain
 
 
@@ -138,18 +146,23 @@ def surprise(count: int, tries: int, chance: float) -> float:
     return tries * (share * math.log(share / chance) + rest)
 
 
-def _place(screens: list[int], proposals: list[Proposal], holders: dict[int, list[Proposal]]) -> None:
+def _place(
+    screens: list[int], frequent: set[int], proposals: list[Proposal], holders: dict[int, list[Proposal]]
+) -> None:
     """Make a chain a proposal of its own, or fold it into the one that it merely varies."""
     fresh = [screen for screen in screens if not holders[screen]]
     rivals = [rival for screen in screens for rival in holders[screen]]
     closest = max(rivals, key=lambda rival: len(set(rival.screens) & set(screens)), default=None)
     shared = set(closest.screens) & set(screens) if closest else set()
     if closest and len(shared) >= 2 and (len(fresh) <= 1 or screens[0] in shared):
-        home, added = closest, [screen for screen in fresh if screen == screens[0]]
+        home, added = (
+            closest,
+            [screen for screen in fresh if screen == screens[0] or len(shared) == len(closest.screens)],
+        )
         home.screens += added
-        home.own.update(added)
+        home.own.update(set(added) - frequent)
     else:
-        home, added = Proposal(screens, set(fresh or screens[:1])), screens
+        home, added = Proposal(screens, set(fresh) - frequent or {screens[0]}), screens
         proposals.append(home)
     for screen in added:
         holders[screen].append(home)

@@ -17,7 +17,6 @@ PEEK = math.log(0.1)
 LONGER_PEEK = math.log(0.4)
 RESUME = math.log(0.3)  # coming back from a peek to the same screen
 ACROSS_PAUSE = math.log(0.08)
-BATCH = 0.4  # that a run is followed at once by another of its routine
 MAX_LEAN = 2.0
 
 Trail = tuple[Any, int, int, bool] | None  # the trail before, the place, the routine, and whether a run starts
@@ -37,6 +36,7 @@ class Reader:
                 self.users[screen].append(number)
         total = background.total() + sum(routine.run_count for routine in routines) + 20
         self.outside = {screen: math.log((background[screen] + 0.3) / total) for screen in self.users}
+        self.batch = [math.log(routine.batch_share) for routine in routines]
         self.opening = [math.log((routine.run_count + 0.5) / total) for routine in routines]
 
     def read(self, places: range, gap_seconds: float) -> list[list[Run]]:
@@ -72,7 +72,7 @@ class Reader:
     ) -> tuple[Reading, dict[Key, Reading]]:
         visit = self.visits[place]
         screen = visit.screen
-        users = self.users.get(screen, ()) if visit.discard_reason != "client_list" else ()
+        users = self.users.get(screen, ()) if visit.can_be_step else ()
         outside = self.outside.get(screen, 0.0)
         endings = self._endings(readings)
         for ending in endings.values():
@@ -83,8 +83,8 @@ class Reader:
 
         for number in users:
             score, trail = idle[0] + self.opening[number], idle[2]
-            if number in endings and endings[number][0] + math.log(BATCH) > score:
-                score, trail = endings[number][0] + math.log(BATCH), endings[number][2]
+            if number in endings and endings[number][0] + self.batch[number] > score:
+                score, trail = endings[number][0] + self.batch[number], endings[number][2]
             move = self.routines[number].moves(START)[screen]
             score += move.log_odds + max(-MAX_LEAN, min(MAX_LEAN, move.lean * (length - move.middle)))
             known = weigh(self.routines[number].variables, visit, {})[1]

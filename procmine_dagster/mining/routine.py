@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import fmean, median
 
 from procmine_dagster.mining.stream import Visit
@@ -54,6 +55,9 @@ class Routine:
                 state = after
             self._counts[state][END] += 1
         self.presence = [reached[position] / max(1, len(runs)) for position in range(len(path))]
+        # How often a run is followed at once by another. Few runs are no reason to expect it.
+        batched = sum(later[0] - earlier[-1] <= 2 for earlier, later in pairwise(runs))
+        self.batch_share = (batched + 0.1) / (len(runs) + 5)
         self._durations = _durations(lengths, path)
         self.variables = find_variables(visits, runs)
 

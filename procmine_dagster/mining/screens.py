@@ -140,7 +140,7 @@ def _frames(forms: list[_Form]) -> list[tuple[Frame, list[_Form]]]:
                 if start < stop:
                     members[app, tokens[:start], tokens[stop:]].append(form)
     shared = [(frame, found) for frame, found in members.items() if len(found) > 1]
-    return sorted(shared, key=lambda item: -_weight(item[0][1] + item[0][2]) * math.log2(len(item[1])))
+    return sorted(shared, key=lambda item: -_weight(item[0][1] + item[0][2]) - 1.5 * math.log2(min(len(item[1]), 8)))
 
 
 def _merge(forms: list[_Form], visited: list[_Form], general_apps: set[str]) -> None:
@@ -169,11 +169,26 @@ def _merge(forms: list[_Form], visited: list[_Form], general_apps: set[str]) -> 
             if _count(unit) > 1:
                 by_app[unit[0].app].append(unit)
         for app, units in by_app.items():
+            twins = _twins(units)
+            for same in twins:
+                unite(same)
+            if twins:
+                units = [groups[group] for group in dict.fromkeys(unit[0].group for unit in units)]
             for alike in _used_alike(units, visited, {}) if len(units) > 1 else ():
                 _, before, after = _shared_frame([form for unit in alike for form in unit])
                 is_open = any(unit[0].frame == (app, (), ()) for unit in alike) or _weight(before + after) >= 1
                 if len(alike) > 1 and (app in general_apps or len(alike) >= 4 or is_open):
                     unite(alike)
+
+
+def _twins(units: list[_Unit]) -> list[list[_Unit]]:
+    """Groups with one frame, which says more than the ending that most of the app's titles have."""
+    endings = Counter(unit[0].tokens[-size:] for unit in units for size in range(1, len(unit[0].tokens) + 1))
+    by_frame: dict[Frame, list[_Unit]] = defaultdict(list)
+    for unit in units:
+        if (frame := unit[0].frame) and (_weight(frame[1]) >= 2 or (_weight(frame[2]) >= 1 and endings[frame[2]] <= 2)):
+            by_frame[frame].append(unit)
+    return [same for same in by_frame.values() if len(same) > 1]
 
 
 def _shared_frame(forms: list[_Form]) -> Frame:
@@ -211,9 +226,13 @@ def _same_screens(frame: Frame, units: list[_Unit], visited: list[_Form]) -> lis
     strays = [unit for unit in loose if unit[0].group in (varying if has_text else rare)]
     largest = max(same, key=len, default=[])
     if has_text and len(largest) >= len(strays) and len(largest) + len(strays) >= 0.7 * len(units):
-        if len(largest) >= 4:  # so plainly a screen with many values that one odd title is not a screen of its own
+        if (
+            sum(unit[0].group not in rare for unit in largest) >= 4
+        ):  # so plainly a screen with many values that one odd title is not a screen of its own
             usual = 2 * max(_count(unit) for unit in largest)
-            strays = [unit for unit in loose if len(unit) == 1 and _count(unit) <= usual]
+            strays = [
+                unit for unit in loose if len(unit) == 1 and _count(unit) <= usual and BLANK not in unit[0].fill(frame)
+            ]
         largest += strays
     elif has_text and len(strays) + sum(map(len, same)) == len(units) and len(travelling) >= len(units) / 2:
         return [units]

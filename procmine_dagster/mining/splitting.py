@@ -54,12 +54,11 @@ def _features(stream: Stream, run: Run) -> dict[Feature, int]:
     bag: dict[Feature, int] = {}
     for place in run[:30]:
         visit = stream.visits[place]
-        bag.setdefault(visit.screen, visit.screen)
         text = " ".join(stream.summaries[visit.rows.start : min(visit.rows.stop, visit.rows.start + 3)])
         if stream.screens[visit.screen].has_free_text:
-            text += " " + " ".join(
-                value for clue in visit.clues if clue.kind == "text" for value in sorted(clue.values)
-            )
+            text += " " + stream.titles[visit.rows.start]
+        else:
+            bag.setdefault(visit.screen, visit.screen)
         for word in words(text):
             if word not in bag and word[0] != "⟦" and not word.isdigit():
                 bag[word] = visit.screen
@@ -84,7 +83,7 @@ def _is_two_kinds(shown: np.ndarray, side: np.ndarray, homes: list[int]) -> bool
     for rows in (side, ~side):
         inside, outside = shown[rows].mean(axis=0), shown[~rows].mean(axis=0)
         # The last term asks that the other side is large enough for the mark's absence to mean something.
-        marks = np.flatnonzero((outside <= STRAY_RATE * inside) & (inside >= 0.1) & (inside * (~rows).sum() >= 4))
+        marks = np.flatnonzero((outside <= STRAY_RATE * inside) & (inside >= 0.1) & (inside * (~rows).sum() >= 7))
         if shown[rows][:, marks].any(axis=1).mean() < 0.75:
             return False
         by_step = defaultdict(list)

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from procmine_dagster import knowledge
-from procmine_dagster.mining.hints import Value, id_kind, is_id, text_values
+from procmine_dagster.mining.hints import MAX_SCREEN_IDS, Value, id_kind, is_id, text_values
 from procmine_dagster.mining.screens import ECHO_REACH, Screen, find_screens
 
 BREAK_SECONDS = 45 * 60  # after this long away, whatever comes next starts afresh
@@ -56,6 +57,7 @@ class Visit:
     pause: float  # since the visit before; infinite at the start of a day
     discard_reason: str
     group: str
+    can_be_step: bool  # it is neither on the operator's discard list nor a window that one only passes through
     clues: tuple[Clue, ...] = ()
     is_anywhere: bool = False  # its screen turns up next to anything, as an inbox does
 
@@ -100,35 +102,55 @@ def read_stream(activities: pd.DataFrame, gap_seconds: float) -> Stream:
     screens, screen_of, title_values = find_screens(
         list(numbers), [windows[row] for row in firsts], [days[row] for row in firsts], general_apps
     )
-    # Turning a page may change the title, but neither the screen nor the values.
-    shows = {row: (screen_of[windows[row]], title_values[windows[row]], reasons[row]) for row in firsts}
-    firsts[1:] = [row for last, row in pairwise(firsts) if pauses[row] > gap_seconds or shows[row] != shows[last]]
-
-    visits, in_titles, in_texts = [], [], []
-    for first, stop in pairwise([*firsts, len(days)]):
-        rows = range(first, stop)
-        seconds = sum(ends[first:stop]) - sum(starts[first:stop]) if stop - first > 1 else ends[first] - starts[first]
-        screen = screen_of[windows[first]]
-        visits.append(
-            Visit(
-                rows,
-                screen,
-                days[first],
-                starts[first],
-                ends[stop - 1],
-                max(seconds, 0),
-                pauses[first],
-                reasons[first],
-                groups[first],
-            )
-        )
-        in_titles.append(title_values[windows[first]])
-        found = text_values(". ".join(summaries[first:stop])) if any(summaries[first:stop]) else []
-        found += [(id_kind(token), token.lstrip("#")) for row in rows for token in screen_ids[row].split()]
-        in_texts.append(found)
+    # Turning a page may change the title, but neither the screen nor the values. Another ID is another visit.
+    is_passing = [bool(_passing().fullmatch(title)) for _, title in numbers]
+    in_rows = _text_values(summaries, screen_ids)
+    visits: list[Visit] = []
+    in_titles: list[list[Value]] = []
+    in_texts: list[list[Value]] = []
+    for row, window in enumerate(windows):
+        screen, in_title, in_row = screen_of[window], title_values[window], in_rows[row]
+        seconds = max(0, ends[row] - starts[row])
+        if (
+            pauses[row] <= gap_seconds
+            and (last := visits[-1]).screen == screen
+            and (in_titles[-1], last.discard_reason) == (in_title, reasons[row])
+            and is_passing[window] == is_passing[windows[row - 1]]
+            and not (in_row and not in_title and _has_other_ids(in_texts[-1], in_row))
+        ):
+            last.rows, last.end = range(last.rows.start, row + 1), ends[row]
+            last.seconds += seconds
+            in_texts[-1] += in_row
+        else:
+            can_be_step = reasons[row] != "client_list" and not is_passing[window]
+            span = (days[row], starts[row], ends[row], seconds, pauses[row])
+            visits.append(Visit(range(row, row + 1), screen, *span, reasons[row], groups[row], can_be_step))
+            in_titles.append(in_title)
+            in_texts.append(list(in_row))
     _attach_clues(visits, in_titles, in_texts)
     _mark_anywhere(visits)
     return Stream(visits, screens, titles, summaries, {new: old for old, new in renamed.items()})
+
+
+@cache
+def _passing() -> re.Pattern[str]:
+    titles = "|".join(map(re.escape, knowledge.load("mining")["passing_titles"]))
+    return re.compile(rf"(?:{titles})(?:\W+(?:page|message|html|\w{{1,4}})){{0,2}}\W*", re.IGNORECASE)
+
+
+def _text_values(summaries: list[str], screen_ids: list[str]) -> list[list[Value]]:
+    in_summary = {summary: text_values(summary) for summary in dict.fromkeys(summaries)}
+    return [
+        in_summary[summary] + [(id_kind(token), token.lstrip("#")) for token in ids.split()]
+        if ids
+        else in_summary[summary]
+        for summary, ids in zip(summaries, screen_ids, strict=True)
+    ]
+
+
+def _has_other_ids(before: list[Value], now: list[Value]) -> bool:
+    known, shown = ({value for value in values[-MAX_SCREEN_IDS:] if is_id(value[0])} for values in (before, now))
+    return bool(known and shown) and known.isdisjoint(shown)
 
 
 def _texts(column: pd.Series) -> list[str]:
@@ -148,7 +170,7 @@ def _renumber(texts: list[str], renamed: dict[str, str]) -> list[str]:
 
 
 def _attach_clues(visits: list[Visit], in_titles: list[list[Value]], in_texts: list[list[Value]]) -> None:
-    """Keep the values that can tell runs apart. One that is not in a title counts only if a nearby screen has it too."""
+    """Keep the values that can tell runs apart. A name outside a title counts only if a nearby screen has it too."""
     sightings = Counter(visit.screen for visit in visits)
     shown = [{*in_title, *in_text} for in_title, in_text in zip(in_titles, in_texts, strict=True)]
     counts = Counter((visit.screen, value) for visit, values in zip(visits, shown, strict=True) for value in values)
@@ -166,7 +188,7 @@ def _attach_clues(visits: list[Visit], in_titles: list[list[Value]], in_texts: l
             if (
                 (screen, value[0], True) not in fields
                 and counts[screen, value] <= limit
-                and any(value in shown[other] and visits[other].screen != screen for other in near)
+                and (is_id(value[0]) or any(value in shown[other] and visits[other].screen != screen for other in near))
             ):
                 fields[Field(screen, value[0], False)].add(value[1])
         visit.clues = tuple(
@@ -184,7 +206,8 @@ def _mark_anywhere(visits: list[Visit]) -> None:
             closest[one], closest[other] = max(closest[one], round(surplus)), max(closest[other], round(surplus))
     for visit in visits:
         total = sightings[visit.screen]
-        visit.is_anywhere = (total >= 8 or bool(visit.discard_reason)) and closest[visit.screen] < ANYWHERE * total
+        is_known = total >= 8 or bool(visit.discard_reason)
+        visit.is_anywhere = not visit.can_be_step or (is_known and closest[visit.screen] < ANYWHERE * total)
 
 
 def ids_of(visit: Visit) -> list[Value]:

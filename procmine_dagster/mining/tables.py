@@ -20,10 +20,11 @@ def tabulate(
     row_nos: np.ndarray,
     clusters: list[Cluster],
     left_out: dict[int, str],
+    strays: dict[int, int],
     peeks: dict[int, int],
     gap_seconds: float,
 ) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-    """The labels, cases, clusters and steps. `peeks` maps a left-out place to a place of the run it interrupts."""
+    """The labels, cases, clusters and steps. `strays` and `peeks` are as `sort_absences` gives them."""
     visits = stream.visits
     cases = sorted(
         ((case, number) for number, cluster in enumerate(clusters, start=1) for case in cluster.cases),
@@ -34,6 +35,7 @@ def tabulate(
     for case_no, (case, number) in enumerate(cases, start=1):
         for place in case.places:
             member[place] = (case_no, step_nos[number - 1].get(visits[place].screen), case.hint)
+    member.update({place: member[host] for place, host in strays.items()})
 
     labels = []
     session_no, boundary = 0, ""

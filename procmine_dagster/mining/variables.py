@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from itertools import combinations
 from typing import NamedTuple
 
+from procmine_dagster.mining.hints import is_id
 from procmine_dagster.mining.stream import Clue, Field, Visit
 
 SAMPLE = 150  # runs that are examined
@@ -21,7 +22,7 @@ class Variable(NamedTuple):
 
 
 def find_variables(visits: list[Visit], runs: list[list[int]]) -> dict[Field, Variable]:
-    """Fields that mostly agree within a run are one variable. A title's field is one even if it agrees with none."""
+    """Fields that mostly agree within a run are one variable. An ID or a title's value is one by itself too."""
     agreed: dict[tuple[Field, Field], float] = defaultdict(float)
     tried: dict[tuple[Field, Field], float] = defaultdict(float)
     seen: Counter[Field] = Counter()
@@ -43,7 +44,7 @@ def find_variables(visits: list[Visit], runs: list[list[int]]) -> dict[Field, Va
 
     # A field with several values in most runs lists the run's items, such as the bills in a payment run.
     numbers = {field: number for number, field in enumerate(seen) if listed[field] <= 0.6 * seen[field]}
-    linked = {field for field in numbers if field.is_in_title}
+    linked = {field for field in numbers if field.is_in_title or is_id(field.kind)}
     for (one, other), count in tried.items():
         if one in numbers and other in numbers and agreed[one, other] >= count / 2:
             linked.update((one, other))
