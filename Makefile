@@ -29,6 +29,7 @@ accuracy: setup
 	$(BIN)/python -m benchmarks.accuracy $(ARGS)
 
 bench: setup
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[bench]'
 	$(BIN)/python -m benchmarks.speed $(ARGS)
 
 schema: setup

@@ -37,7 +37,7 @@ observed as (
         sum(row_count)::bigint as row_count,
         sum(duration_ms)::bigint as duration_ms,
         sum(interruption_count)::bigint as interruption_count,
-        round(sum(interruption_ms) / 60000) as interruption_minutes,
+        tidy_minutes(sum(interruption_ms) / 60000) as interruption_minutes,
         round(pct_of(count(*) filter (is_on_path), count(*))) as path_pct,
         tidy_minutes(median(duration_ms::double) filter (is_timed) / 60000) as per_run_min,
         tidy_minutes(quantile_cont(duration_ms::double, 0.25) filter (is_timed) / 60000) as lower_quartile_min,

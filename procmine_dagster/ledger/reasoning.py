@@ -42,10 +42,10 @@ def _cluster_entry(facts: Facts, cluster: Row, process_id: str | None) -> Row:
     if process_id == cluster["cluster_id"]:
         work = facts.row("workload", process_id=process_id)
         name, verdict = facts.profiles[cluster["cluster_id"]].name, work["tier"]
-        why += [f"{counted(work['row_count'], 'row')} make {counted(runs, 'run')}.", tier_note(facts, work)]
+        why.append(tier_note(facts, work))
         if work["interruption_count"]:
             cut = counted(work["interruption_count"], "interruption")
-            why.append(f"Cut out: {cut}, {counted(work['interruption_minutes'], 'minute')} in all.")
+            why.append(f"Cut out: {cut}, {number(work['interruption_minutes'])} min in all.")
     decisions = facts.rows("decision_log", process_id=cluster["cluster_id"], is_applied=True)
     return {
         "id": cluster["cluster_id"],
@@ -121,10 +121,9 @@ def _sensitivity(facts: Facts) -> str:
     trials = facts.rows("sensitivity")
     if not any(row["process_count"] for row in trials):
         return "No routine was found, so there was none to read again at other gaps."
-    readings = listed(
-        f"{counted(row['process_count'], 'routine')} in {number(row['minutes'])} min at {number(row['gap_minutes'])}"
-        for row in trials
+    gaps, counts, minutes = (
+        listed(number(row[column]) for row in trials) for column in ("gap_minutes", "process_count", "minutes")
     )
     is_sensitive = any(row["is_sensitive"] for row in trials)
     result = "That is a shift of over 25%, so treat the counts with care." if is_sensitive else "No shift is over 25%."
-    return f"The busiest day was read again with other gap thresholds, in minutes: {readings}. {result}"
+    return f"Split at gaps of {gaps} minutes, the busiest day has {counts} routines in {minutes} minutes. {result}"

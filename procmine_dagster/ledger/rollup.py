@@ -6,6 +6,12 @@ from procmine_dagster.ledger.facts import Facts, Row, span
 from procmine_dagster.ledger.phrases import counted, listed, number, sentence
 
 _TOO_THIN = "Too little evidence: with under five activities, only the baseline is given."
+_OTHER_WORK = {
+    "knowledge_work": "knowledge work, which returns to its topics but follows no fixed steps",
+    "communication": "mail and chat",
+    "meeting": "meetings",
+    "one_off": "one-off work",
+}
 
 
 def counted_processes(processes: list[Row]) -> list[Row]:
@@ -51,9 +57,10 @@ def bottom_line(facts: Facts, processes: list[Row]) -> Row:
         by_tool[process["automation"]["tool"]].append(process)
     how = "Nothing here is worth building on this evidence."
     if chosen:
-        tools = listed(f"{len(group)} with {tool}" for tool, group in by_tool.items())
+        tools = listed(f"{tool} ({len(group)})" for tool, group in by_tool.items())
         build = facts.money(totals["build_cost"])
-        how = f"Start with “{chosen[0]['name']}”. Build {tools}, for about {build} once."
+        how = f"Start with “{chosen[0]['name']}”. The {counted(len(chosen), 'automation')} would use {tools}, and "
+        how += f"cost about {build} to build."
     return {
         "automatable_task_count": totals["automate_count"],
         "hours_saved_per_year": span(totals, "hours"),
@@ -71,7 +78,9 @@ def narrative_summary(facts: Facts, processes: list[Row]) -> str:
         return _TOO_THIN
     seen = f"We looked at {_observed(facts)}"
     if not totals["automate_count"]:
-        return f"{seen}. {_headline(facts)} {_caveat(facts)}"
+        rest = [row for row in facts.rows("clusters", tier="excluded") if row["hours"]]
+        most = f" The largest part of the rest is {_OTHER_WORK[_largest_kind(rest)]}." if rest else ""
+        return f"{seen}. {_headline(facts)}{most} These are estimates, with {totals['confidence'].lower()} confidence."
     first = counted_processes(processes)[0]
     name = " ".join(first["name"].split()[:10])
     return (
@@ -83,6 +92,10 @@ def narrative_summary(facts: Facts, processes: list[Row]) -> str:
         f"{number(first['reconciliation']['automatable_pct'])}% could go. These are estimates from one person, with "
         f"{totals['confidence'].lower()} confidence."
     )
+
+
+def _largest_kind(clusters: list[Row]) -> str:
+    return max(_OTHER_WORK, key=lambda kind: sum(row["hours"] for row in clusters if row["kind"] == kind))
 
 
 def _observed(facts: Facts) -> str:
@@ -103,7 +116,8 @@ def _headline(facts: Facts) -> str:
     if not totals["process_count"]:
         return "Nothing to automate: no work repeats steadily enough, on this evidence, to count as a process."
     if not totals["automate_count"]:
-        return f"Nothing to automate: we found {found}, but none looked at in detail has that verdict."
+        hours = number(totals["repetitive_hours"])
+        return f"Nothing is recommended for automation. We found {found}, taking about {hours} hours a year in all."
     sample = f"From a sample in which repeated processes fill {number(totals['observed_pct'])}% of the time: "
     return sentence(
         f"{sample if coverage['is_sample'] else ''}automating {totals['automate_count']} of {found} would free about "

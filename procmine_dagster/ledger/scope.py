@@ -148,7 +148,7 @@ def what_would_sharpen(facts: Facts, processes: list[Row]) -> list[str]:
         pct = number(coverage["coverage_pct"])
         steps.append(f"Record more continuously (coverage too low): the capture holds {pct}% of working time.")
     if cost["rate_source"] == "placeholder":
-        steps.append("Give the real hourly rate or salary: every amount here rests on a placeholder.")
+        steps.append("Give the real hourly rate or salary: the money figures rest on a placeholder.")
     if coverage["sampled_day_count"]:
         steps.append("Send the tracker's database, which has every row of the sampled days.")
     if automated:

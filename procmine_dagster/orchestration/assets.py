@@ -38,7 +38,7 @@ def assets_of(graph: Graph) -> list[dg.AssetsDefinition]:
 def _asset(graph: Graph, stage: Stage) -> dg.AssetsDefinition:
     spec = dg.AssetSpec(
         stage.name,
-        deps=[parent.name for parent in graph.parents[stage.name]],
+        deps=[parent.name for parent in graph.drawn_parents(stage)],
         description=queries.description(stage.name),
         group_name=stage.group,
         partitions_def=CLIENTS,

@@ -84,6 +84,13 @@ class Graph:
             for stage in stages
         }
 
+    def drawn_parents(self, stage: Stage) -> list[Stage]:
+        """The inputs of the stage's query, and those of its step and gate that no other input already implies."""
+        parents = self.parents[stage.name]
+        implied = {ancestor.name for parent in parents for ancestor in self.ancestors(parent)}
+        queried = queries.tables_read(stage.name)
+        return [parent for parent in parents if parent.name not in implied or queried.intersection(parent.tables)]
+
     def ancestors(self, stage: Stage) -> list[Stage]:
         """Everything a stage is built from, earliest first."""
         names = {stage.name}

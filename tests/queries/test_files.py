@@ -15,5 +15,5 @@ def test_a_file_is_one_described_query_whose_inputs_are_read_off_rightly(name):
     [parsed] = sqlglot.parse(queries.query(name), read="duckdb")
     own = {cte.alias for cte in parsed.find_all(sqlglot.exp.CTE)}
     tables = {table.name for table in parsed.find_all(sqlglot.exp.Table) if table.name} - own
-    assert tables <= queries.tables_read(name) <= tables | {"lag", "range", "unnest", "lateral"}
-    assert queries.description(name).startswith("One row is")
+    assert queries.tables_read(name) == tables
+    assert queries.description(name).startswith("One row")
