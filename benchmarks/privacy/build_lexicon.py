@@ -67,6 +67,10 @@ def multilingual_words():
     return {fold(entry) for entry in entries if len(entry) > 3 and entry.isalpha() and entry.islower()}
 
 
+def is_base_form(word):
+    return not word.endswith(("s", "ed", "ing", "ly", "al", "ion", "ment", "ive", "ize", "ate"))
+
+
 def is_well_known(city):
     """Elsewhere only the largest cities count, as a town's name there is as likely to be met as a person's."""
     return city["population"] >= (50_000 if city["countrycode"] in MARKETS else 500_000)
@@ -103,15 +107,18 @@ def main(dictionary):
     for locale in ("cs_CZ", "fil_PH", "pl_PL"):
         provider = importlib.import_module(f"faker.providers.lorem.{locale}").Provider
         foreign |= words_in(provider.word_list) - given - surnames
-    foreign |= multilingual_words() - given - surnames
+    multilingual = multilingual_words()
+    foreign |= multilingual - given - surnames
     foreign -= surnames_in["en_US"]
 
     # Which given names that are also words still count as names is a judgment, made in privacy_words.toml.
     lexicon = {
         "english": english,
+        "rare_english": {word for word in english - multilingual if 3 < len(word) <= 8 and is_base_form(word)},
         "foreign": foreign - english,
         "things": places_and_brands() - english - common_given - surnames_in["en_US"],
         "given": given - english - foreign,
+        "words_also_given": given & (english | foreign),
         "common_given": common_given - english - foreign,
         "surnames": surnames - (english - proper - surnames_in["en_US"]),
         "han_given": {letter for locale in ("zh", "zh_CN", "zh_TW") for name in given_in[locale] for letter in name},

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from procmine_dagster.privacy.lexicon import compiled, listed, look_up
-from procmine_dagster.privacy.names import Belief, Candidate
+from procmine_dagster.privacy.name_parts import Belief
+from procmine_dagster.privacy.names import Candidate
 
 _HAN = "\u4e00-\u9fff々"
 SCRIPTS = re.compile(f"[{_HAN}\uac00-\ud7a3]")

@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection, Iterator
 
 from procmine_dagster.privacy.finder import Finder, Reading
-from procmine_dagster.privacy.lexicon import Word, listed, look_up
-from procmine_dagster.privacy.names import Belief, Candidate
+from procmine_dagster.privacy.lexicon import Word, is_word, listed, look_up
+from procmine_dagster.privacy.name_parts import Belief
+from procmine_dagster.privacy.names import Candidate
 from procmine_dagster.privacy.rules import Hit
 from procmine_dagster.privacy.text import WORD
 
@@ -55,16 +56,22 @@ class Evidence:
     def _terms(self, words: tuple[Word, ...]) -> Iterator[str]:
         if len(words) > 1:
             yield " ".join(_keys(words))
-        for word in words:
-            if word.is_ordinary:
-                is_telling = word.is_given and not word.is_thing and word.key not in listed("rarely_given")
-                is_telling = is_telling and word.key not in listed("places")
-                is_telling = (is_telling or word.is_weakly_ordinary) and word.key not in self._in_lower_case
-                is_telling = is_telling and len(word.key) > 2
-            else:
-                is_telling = True
-            if (is_telling or (word.is_caseless and len(word.key) > 1)) and not self._finder.is_kept(word.key):
+        # An unknown word before a whole name may be a heading in a language that the lists cover badly.
+        for word in words[1:] if len(words) > 2 and words[0].is_unknown and words[1].is_given else words:
+            if self._tells_alone(word) and not self._finder.is_kept(word.key):
                 yield word.key
+
+    def _tells_alone(self, word: Word) -> bool:
+        """Whether one part of a known name is worth removing wherever it stands."""
+        if word.is_caseless:
+            return len(word.key) > 1
+        if not word.is_ordinary:
+            return True
+        if word.is_thing or len(word.key) <= 2 or word.key in self._in_lower_case:
+            return False
+        if word.is_given:
+            return word.key not in listed("rarely_given") and word.key not in listed("places")
+        return word.is_weakly_ordinary and not is_word(word.key)
 
 
 def _keys(words: tuple[Word, ...]) -> tuple[str, ...]:

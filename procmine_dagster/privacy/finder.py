@@ -1,13 +1,14 @@
 """Run every rule over a text, and settle what they found into spans that do not overlap."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
 from procmine_dagster import knowledge
 from procmine_dagster.privacy.accounts import PRIVATE_KEY, account_details
 from procmine_dagster.privacy.east_asian import SCRIPTS, find_east_asian_names
+from procmine_dagster.privacy.lexicon import compiled
 from procmine_dagster.privacy.names import Candidate, find_names, may_start_name
 from procmine_dagster.privacy.numbers import personal_numbers
 from procmine_dagster.privacy.private_life import private_details
@@ -18,6 +19,7 @@ from procmine_dagster.privacy.tokens import Tokens
 from procmine_dagster.settings import PrivacySettings
 
 _ASCII_LETTERS = {code: " " for code in range(128) if not chr(code).isalpha()}
+_LIST_ITEM = re.compile(r"( - | ?[/&] ?|_{2,3})([A-Z][a-z]{2,20})(?! ?[^\W\d_])")
 _HAS_CONTENT = re.compile(r"[^\W_]")
 
 
@@ -122,7 +124,7 @@ def settle(reading: Reading, names: list[Hit], roster: Roster) -> list[Hit]:
     hits = reading.hits + names + roster.unspaced_hits(reading.rest)
     if any(map(roster.knows, reading.written)):
         hits += roster.hits(reading.tokens or Tokens(reading.rest))
-    if len(hits) < 2:
+    if not hits:
         return hits
     merged: list[Hit] = []
     for hit in sorted(hits, key=lambda hit: (hit.start, -hit.end)):
@@ -132,7 +134,18 @@ def settle(reading: Reading, names: list[Hit], roster: Roster) -> list[Hit]:
             previous = merged[-1]
             leading = hit if previous.kind == "doubtful" and hit.kind != "doubtful" else previous
             merged[-1] = Hit(leading.kind, previous.start, max(previous.end, hit.end), leading.reason)
-    return merged
+    return list(_with_list_ends(reading.rest, merged))
+
+
+def _with_list_ends(text: str, hits: list[Hit]) -> Iterator[Hit]:
+    """Add the last of a list of people, as in "Anna - Pavel - Sunny", whose name is an ordinary word too."""
+    for index, hit in enumerate(hits):
+        yield hit
+        item = _LIST_ITEM.match(text, hit.end) if hit.kind == "name" else None
+        if item and (index + 1 == len(hits) or hits[index + 1].start >= item.end()):
+            follows_name = index > 0 and text[hits[index - 1].end : hit.start] == item[1]
+            if (follows_name or item[1] in text[hit.start : hit.end]) and fold(item[2]) in compiled("words_also_given"):
+                yield Hit("doubtful", *item.span(2), "may be a person's name")
 
 
 def splice(text: str, replacements: Iterable[tuple[int, int, str]]) -> str:

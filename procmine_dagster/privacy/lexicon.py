@@ -65,7 +65,9 @@ class Word:
     is_surname: bool
     is_ordinary: bool  # has some use other than as a person's name, if only as a brand or a place
     is_thing: bool  # a brand or a place
-    is_weakly_ordinary: bool  # by its shape, or in another language: after a given name it is a surname all the same
+    is_weakly_ordinary: (
+        bool  # rarely, by its shape or in another language: after a given name it is a surname all the same
+    )
     is_sure_given: bool  # a given name and nothing else
     is_listed: bool  # a name of either kind and nothing else
     is_unknown: bool
@@ -116,7 +118,8 @@ def is_common_given(key: str) -> bool:
     return key in compiled("common_given") or key in listed("given")
 
 
-def _is_word(key: str) -> bool:
+def is_word(key: str) -> bool:
+    """Whether some list has a folded word as an ordinary one."""
     return key in compiled("english") or key in compiled("foreign") or key in listed("words")
 
 
@@ -131,12 +134,14 @@ def _senses(key: str, is_accented: bool) -> _Senses:
         return _Senses(given, surname, ordinary=True, thing=True)
     if key in listed("given"):
         return _Senses(True, surname)
+    if key in listed("trades"):
+        return _Senses(False, surname, ordinary=True)
     if key in compiled("english"):
-        return _Senses(False, surname, ordinary=True, weakly=is_accented)
+        return _Senses(False, surname, ordinary=True, weakly=is_accented or key in compiled("rare_english"))
     if key in compiled("things") and key not in listed("surnames"):
         return _Senses(given, surname, ordinary=True, thing=True)
-    if key in compiled("foreign") or key in listed("trades") or key in listed("place_prefixes"):
-        return _Senses(False, surname, ordinary=True, weakly=key not in listed("trades"))
+    if key in compiled("foreign") or key in listed("place_prefixes"):
+        return _Senses(False, surname, ordinary=True, weakly=True)
     return _Senses(given, surname) if given or surname else _guessed_senses(key)
 
 
@@ -154,16 +159,14 @@ def _guessed_senses(key: str) -> _Senses:
         if key.endswith(ending):
             stem = key.removesuffix(ending) + replaced
             given, surname = stem in compiled("given"), stem in compiled("surnames")
-            if (given or surname) and not _is_word(stem):
+            if (given or surname) and not is_word(stem):
                 return _Senses(given, surname)
     if key.endswith(_endings("surname_endings")) or re.fullmatch("mc.+|[а-я]{3,}[ое]ва?", key):
         return _Senses(surname=True)
-    is_word = (
+    looks_ordinary = (
         key.endswith(_endings("word_endings"))
-        or any(_is_word(key[:cut]) for cut in range(max(6, len(key) - 3), len(key)))
-        or any(
-            _is_word(key[cut:]) and (_is_word(key[:cut]) or _is_word(key[: cut - 1])) for cut in range(5, len(key) - 4)
-        )
+        or any(is_word(key[:cut]) for cut in range(max(6, len(key) - 3), len(key)))
+        or any(is_word(key[cut:]) and (is_word(key[:cut]) or is_word(key[: cut - 1])) for cut in range(5, len(key) - 4))
         or re.fullmatch(r"(?:pe[mnr]|ke|ber|men)\w{4,}an", key) is not None  # Malay nouns and verbs
     )
-    return _Senses(ordinary=is_word, weakly=is_word)
+    return _Senses(ordinary=looks_ordinary, weakly=looks_ordinary)

@@ -25,7 +25,8 @@ def _has_proper_street(match: re.Match[str]) -> bool:
 _STREETS = RuleSet(
     Rule(
         "address",
-        rf"(?<![\w.,:-])(?:{_FLAT},? ){{0,2}}(?:(?i:lot|no\.?) )?{_HOUSE},? (?:(?:{_PROPER}|\d{{1,3}}(?:st|nd|rd|th)|[NSEW]\.?) ){{1,3}}"
+        rf"(?<![\w.,:-])(?:{_FLAT},? ){{0,2}}(?:(?i:lot|no\.?) )?{_HOUSE},? "
+        rf"(?:(?:{_PROPER}|\d{{1,3}}(?:st|nd|rd|th)|[NSEW]\.?) ){{1,3}}"
         rf"(?P<type><street_types>)(?:\.?,? {_FLAT})?(?:\.(?=,))?{_TOWN}",
         _has_proper_street,
         after="street_types",
@@ -33,7 +34,7 @@ _STREETS = RuleSet(
     Rule(
         "address",
         rf"(?<!\w)(?:(?:{_FLAT}|{_HOUSE}),? ){{0,2}}<street_prefixes>\.? (?:(?:de|du|des|la|del) ){{0,2}}{_PROPER}"
-        rf"(?: {_PROPER}){{0,2}}(?:,? {_HOUSE})?{_TOWN}",
+        rf"(?: {_PROPER}){{0,2}}(?: {_HOUSE}|, (?!{_POSTCODE}){_HOUSE})?{_TOWN}",
         lambda match: re.search(r"\d", match[0]),
         after="street_prefixes",
     ),

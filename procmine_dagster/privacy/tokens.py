@@ -34,7 +34,9 @@ def pieces(written: str) -> tuple[str, ...]:
 
 def _is_activity(word: Word) -> bool:
     """A word such as Landscaping, which after a surname names a firm, though Meeting does not."""
-    return word.key.endswith("ing") and word.is_ordinary and word.key not in listed("personal_activities")
+    return word.key.endswith(("ing", "technik", "shop", "works", "therapy")) and word.key not in listed(
+        "personal_activities"
+    )
 
 
 class Tokens:
@@ -90,6 +92,7 @@ class Tokens:
         if self.gap(first) in (" ", ". ", "_") and before.is_capitalised and before.key in listed("place_prefixes"):
             return True
         is_whole_name = self.words[first].is_given and (last > first or not self.words[first].is_surname)
+        is_whole_name = is_whole_name and not all(word.is_ordinary for word in self.words[first : last + 1])
         for index in range(last + 1, min(last + 1 + _LONGEST_COMPANY, len(self.words))):
             word, gap = self.words[index], self.gap(index)
             if gap not in (" ", "_", "-", ", ", " & ", "+"):

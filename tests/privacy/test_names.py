@@ -98,3 +98,15 @@ def test_a_tool_that_shares_a_name_does_not_shelter_the_person():
     result = capture("Kate - notes.txt", "Kate Novak", keep=("Kate",))
     assert result.rows["title"][0] == "Kate - notes.txt"
     assert result.counts == {"name": 1}
+
+
+def test_the_last_of_a_list_of_people_is_withheld_though_it_is_a_word():
+    assert shown("Plan - Anna - Pavel - Sunny", "Plan - Anna - Pavel - Word") == [
+        "Plan - (a person) - (a person) - (withheld for review)",
+        "Plan - (a person) - (a person) - Word",
+    ]
+
+
+def test_a_heading_taken_with_a_name_is_not_learnt_as_one():
+    assert shown("Petra Rechnung", "Qorvin Pavel Novak", "Rechnung 12")[2] == "Rechnung 12"
+    assert "qorvin" not in capture("Qorvin Pavel Novak").terms
