@@ -10,6 +10,7 @@ from procmine_dagster.commands import (
     audit,
     connectors,
     decide,
+    explain,
     export,
     habits,
     promote,
@@ -49,5 +50,5 @@ def main() -> None:
     """
 
 
-for module in (analyze, audit, connectors, decide, export, habits, promote, pull, purge, status, ui):
+for module in (analyze, audit, connectors, decide, explain, export, habits, promote, pull, purge, status, ui):
     main.add_command(module.command)

@@ -1,5 +1,6 @@
 """The model of client.toml. Every setting is optional."""
 
+from functools import cache
 from typing import Literal
 from zoneinfo import available_timezones
 
@@ -8,6 +9,12 @@ from pydantic import Field, field_validator
 from procmine_dagster.settings.advice import CostSettings, LanguageModelSettings
 from procmine_dagster.settings.habits import HabitSettings
 from procmine_dagster.settings.section import Section
+
+
+@cache
+def _zones() -> dict[str, str]:
+    """By lower-case name. The machine's own zone is left out, since a report must not depend on the machine."""
+    return {name.lower(): name for name in available_timezones() if name not in ("localtime", "Factory")}
 
 
 class YearSettings(Section):
@@ -60,7 +67,7 @@ class PersonSettings(Section):
     def _known_zone(cls, zone: str | None) -> str | None:
         if zone is None:
             return None
-        known = {name.lower(): name for name in available_timezones() if name not in ("localtime", "Factory")}
+        known = _zones()
         if zone.lower() not in known:
             raise ValueError(f"{zone!r} is not a time zone; use an IANA name such as Europe/Prague")
         return known[zone.lower()]

@@ -1,9 +1,8 @@
--- One row is a captured row, with the process and run it was given to. It is an export, not an asset.
+-- One row is a captured row of one person, with the process and run it was given to. It is an export, not an asset.
 -- A repeat of a kept row has no line of its own. In a team, runs are told apart by the person's number.
 with people as (
     select
         person,
-        role,
         if(count(*) over () > 1, '-' || row_number() over (order by role), '') as suffix
     from cost_basis
 )
@@ -11,11 +10,11 @@ with people as (
 select
     r.activity_id as id,
     coalesce(m.process_id, k.cluster_id, '') as process,
-    coalesce(k.cluster_id || '-' || c.run_no || p.suffix, '') as "case",
-    coalesce(k.tier, '') as tier,
+    coalesce(k.cluster_id || '-' || c.run_no || p.suffix, '') as case_id,
+    coalesce(w.tier, k.tier, '') as tier,
     case when c.is_clean then 'clean' when not c.is_clean then 'possible' else '' end as match,
     coalesce(nullif(r.set_aside_reason, ''), 'noise: ' || n.noise_reason, l.left_out_reason, '') as left_out_reason,
-    p.role
+    r.source_row
 from raw_activities as r
 inner join people as p on r.person = p.person
 left join noise_rows as n on r.person = n.person and r.row_no = n.row_no
@@ -23,5 +22,7 @@ left join row_labels as l on r.person = l.person and r.row_no = l.row_no
 left join cases as c on l.person = c.person and l.case_no = c.case_no
 left join clusters as k on c.person = k.person and c.cluster_no = k.cluster_no
 left join process_members as m on c.person = m.person and c.cluster_no = m.cluster_no
-qualify row_number() over (partition by r.person, r.activity_id order by r.set_aside_reason, r.row_no) = 1
-order by p.role, r.row_no
+left join workload as w on m.person = w.person and m.process_id = w.process_id
+where r.person = getvariable('person')
+qualify row_number() over (partition by r.activity_id order by r.set_aside_reason, r.row_no) = 1
+order by r.row_no
