@@ -60,7 +60,7 @@ def _events(buckets: dict[str, Any]) -> Iterator[list[str]]:
         events = bucket.get("events") or []
         if not isinstance(events, list):
             raise Damaged("ActivityWatch export")
-        about = [str(bucket.get("type"))[:50], str(bucket.get("hostname") or "")[:200], name[:200]]
+        about = [str(bucket.get("type"))[:50].strip().lower(), str(bucket.get("hostname") or "")[:200], name[:200]]
         for event in events:
             event = event if isinstance(event, dict) else {}
             yield [*about, str(event.get("timestamp")), str(event.get("duration", 0)), *_fields(event.get("data"))]

@@ -68,7 +68,7 @@ class Database:
 
 @contextmanager
 def open_database(path: Path, *, schema_only: bool = False) -> Iterator[Database]:
-    """Open a file at rest in place, and a live one as a private copy, since SQLite writes in order to read a journal."""
+    """Open a file at rest in place, and a live one as a private copy, since SQLite writes to read a journal."""
     path = path.resolve()
     with ExitStack() as stack:
         before = _state(path)

@@ -50,7 +50,8 @@ def _with_decimal_point(text: pd.Series, unit: str | None) -> pd.Series:
     if with_comma.empty:
         return text
     if not _all_group_thousands(with_comma, ",", r"(\.\d+)?"):
-        return text.mask(text.index.isin(with_comma.index), text.str.replace(".", "").str.replace(",", "."))
+        is_grouped = text.str.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+") | text.index.isin(with_comma.index)
+        return text.mask(is_grouped, text.str.replace(".", "").str.replace(",", "."))
     if unit == "milliseconds" or text.str.contains(r"\d\.\d").any():
         return text.str.replace(",", "")
     if text.str.fullmatch(r"-?\d+").mean() < 0.5:  # three decimals on nearly every row
@@ -63,7 +64,7 @@ def _all_group_thousands(text: pd.Series, mark: str, tail: str = "") -> bool:
 
 
 def _check_seconds(length_ms: pd.Series, started_ms: pd.Series) -> None:
-    """Rows mostly run until the next one starts. If they would run far past it, or a sixtieth of it, the unit is off."""
+    """Rows mostly run until the next starts. If they would run far past it, or a sixtieth of it, the unit is off."""
     rows = pd.DataFrame({"start": started_ms, "length": length_ms}).dropna().sort_values("start")
     share = (rows["length"] / -rows["start"].diff(-1)).replace([np.inf, -np.inf, 0], np.nan).dropna()
     if len(share) >= 4 and (share.median() > 50 or share.between(0.85 / 60, 1.05 / 60).mean() > 0.5):

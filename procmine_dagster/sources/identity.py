@@ -14,6 +14,8 @@ _GLOBAL_ID_LENGTH = 16  # an id this long is unique everywhere; a shorter one ma
 
 def set_aside_duplicates(rows: pd.DataFrame) -> pd.DataFrame:
     """Keep the best copy of every row: the longest, then the one from the better source, then the fullest."""
+    if rows["reading"].nunique() <= 1 and rows["started_ms"].is_unique:
+        return rows.assign(visit=0)
     rows = rows.assign(
         length=(rows["ended_ms"] - rows["started_ms"]).fillna(-1),
         fullness=sum(rows[name].str.len() for name in ("title", "url", "summary", "screen_text")),
@@ -25,8 +27,9 @@ def set_aside_duplicates(rows: pd.DataFrame) -> pd.DataFrame:
     best_first = {"length": False, "tier": True, "fullness": False, "has_id": False, "id_length": True}
     ties = ["activity_id", "app", "title", "url", "summary", "screen_text", "position", "source_file"]
     ascending = [*best_first.values(), *[True] * len(ties)]
-    if rows["started_ms"].duplicated().any():
-        rows = rows.sort_values([*best_first, *ties], ascending=ascending, ignore_index=True)
+    is_rival = rows["started_ms"].duplicated(keep=False)
+    rivals = rows[is_rival].sort_values([*best_first, *ties], ascending=ascending)
+    rows = pd.concat([rows[~is_rival], rivals], ignore_index=True)
     _drop(rows, rows["has_id"], ["activity_id", "started_ms", "window"])
     _drop_copies_by_id(rows)
     rows["visit"] = _visits(rows)
@@ -101,6 +104,8 @@ def assign_ids(rows: pd.DataFrame) -> pd.DataFrame:
     The name comes from the row's start and window, so it is the same in every file that has the row, grown or not.
     """
     ids, kept = rows["activity_id"], is_kept(rows)
+    if ids.is_unique and (ids != "").all():
+        return rows
     is_taken = ids[kept].duplicated().reindex(rows.index, fill_value=False) & (ids != "")
     unnamed = rows[(ids == "") | is_taken]
     # A row without a time has only its place in the file to tell it from others.

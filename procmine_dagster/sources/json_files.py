@@ -33,7 +33,7 @@ def is_json_lines(head: str) -> bool:
 
 def starts_like_capture(head: str) -> bool:
     if is_json_lines(head):
-        return _keys([_parse_line(line) for line in head.split("\n")]) is not None
+        return _keys([_parse_line(line) for line in re.split(r"[\r\n]", head)]) is not None
     try:
         document = from_json(re.sub(r"(?i)\\ud[89a-f]", "", head), allow_partial=True)  # it rejects half an emoji
     except ValueError:

@@ -14,7 +14,8 @@ from procmine_dagster.sources.times import read_times
 _HEADER = re.compile(r"(?:Showing (\d+) of )?(\d+) activit(?:y|ies)\b.*:")
 # Titles and summaries can hold bars, brackets and line breaks, so an entry is found by its start alone.
 _ENTRY = re.compile(
-    r'^- (?P<id>[^\s|]+) \| (?P<start>\d[^\n|\[]{0,30}?\d[:.]\d\d[^\n|\[]{0,20}?)(?: \[(?!window: ")(?P<app>[^\n]*?)\])??'
+    r"^- (?P<id>[^\s|]+) \| (?P<start>\d[^\n|\[]{0,30}?\d[:.]\d\d[^\n|\[]{0,20}?)"
+    r'(?: \[(?!window: ")(?P<app>[^\n]*?)\])??'
     r'(?: \[window: (?P<title>"(?:[^"\\\n]|\\.)*")\])? \|(?: |$)',
     re.MULTILINE,
 )
@@ -54,7 +55,7 @@ def _title(quoted: str | None) -> str:
 
 
 def parse_details(reply: str, asked: list[Entry]) -> dict[str, Entry]:
-    """Each row's end and screen text. Screen text can imitate a block, so a block must match a row that was asked for."""
+    """Each row's end and screen text. Screen text can imitate a block, so a block must match a row asked for."""
     starts = {entry["id"]: entry["start"] for entry in asked}
     found = [match for match in _BLOCK.finditer(reply) if starts.get(match["id"]) == match["start"]]
     details: dict[str, Entry] = {}

@@ -44,7 +44,7 @@ def merge(readings: Sequence[Reading]) -> Capture:
     rows = set_aside_duplicates(rows)
     set_aside(rows, rows["started_ms"] > _last_credible_start(rows["started_ms"][is_kept(rows)]), "implausible date")
     order = ["started_ms", "ended_ms", "position", "app", "title", "set_aside_reason", "activity_id", "source_file"]
-    rows = assign_ids(rows.sort_values(order, ignore_index=True))
+    rows = assign_ids(rows.sort_values(order[:1] if rows["started_ms"].is_unique else order, ignore_index=True))
     counts = np.bincount(rows["reading"], minlength=len(readings))
     notes += [note for reading in readings for note in reading.notes]
     if any(reading.is_wall_clock for reading in readings):
@@ -76,7 +76,7 @@ def _gather(readings: Sequence[Reading]) -> tuple[pd.DataFrame, list[str]]:
     for number, reading in enumerate(readings):
         steps = reading.rows["started_ms"].diff()
         direction = -1 if (steps < 0).sum() > (steps > 0).sum() else 1  # it orders rows that share a time
-        about = {"reading": number, "source_file": reading.file, "tier": reading.tier}
+        about: dict[str, int | str] = {"reading": number, "source_file": reading.file, "tier": reading.tier}
         rows = reading.rows.assign(**about, position=reading.rows["source_row"] * direction)
         groups.setdefault(reading.tracker, []).append(rows)
     frames, notes = groups.get("", []), []
@@ -105,7 +105,7 @@ def _shorten(rows: pd.DataFrame) -> list[str]:
 
 
 def _last_credible_start(started_ms: pd.Series) -> float:
-    """The analysis ends at the last row, so a few rows from a wrong clock, long after the rest, must not be that row."""
+    """The analysis ends at the last row, so that must not be one of a few from a wrong clock, long after the rest."""
     starts = np.sort(started_ms.to_numpy())
     gaps = np.diff(starts)
     for before in np.flatnonzero(gaps > 45 * DAY_MS) + 1:

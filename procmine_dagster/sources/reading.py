@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import partial
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -16,6 +18,7 @@ from procmine_dagster.sources.model import Pattern
 DAY_MS = 86_400_000
 BATCH_ROWS = 20_000
 BATCH_CHARACTERS = 20_000_000
+_RESPELT = "[\u00a0\u0300-\u036f\u1160-\u11ff\u3099\u309a]"
 
 Cell = str | bytes | None
 
@@ -75,20 +78,29 @@ def _text_array(cells: Sequence[Cell]) -> pa.Array:
 
 def numbers(text: pd.Series) -> pd.Series:
     """Text as floats, with NaN for whatever is not a plain number."""
-    return text.where(text.str.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")).astype("float64")
+    plain = text.where(text.str.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?"))
+    return pd.Series(pa.array(plain, pa.large_string()).cast(pa.float64()).to_numpy(False), index=text.index)
 
 
 def make_rows(cells: pd.DataFrame, started_ms: pd.Series, ended_ms: pd.Series | None = None) -> pd.DataFrame:
     """Shape a reader's columns. Times are floats, NaN where unreadable; without `ended_ms` the rows are start-only."""
     rows = pd.DataFrame({"source_row": np.arange(1, len(cells) + 1)}, index=cells.index)
+    blank = pd.Series("", index=cells.index, dtype="str")
     for name in [*limits.TEXT_LENGTHS, "host", "set_aside_reason"]:
-        text = cells[name] if name in cells else pd.Series("", index=cells.index, dtype="str")
-        rows[name] = text.str.replace("\0", "", regex=False).str.strip()
+        rows[name] = _tidy(cells[name]) if name in cells else blank
+    for name in ("app", "title"):  # one window must have one spelling, and macOS stores accents apart from letters
+        if rows[name].str.contains(_RESPELT).any():
+            rows[name] = rows[name].map(partial(normalize, "NFC")).str.replace("\u00a0", " ").astype("str")
     rows["title"] = rows["title"].mask(rows["title"] == "NO_TITLE", "")  # Tockler's placeholder
     rows["started_ms"] = started_ms.round()
     rows["ended_ms"] = np.nan if ended_ms is None else ended_ms.round()
     set_aside(rows, started_ms.isna() if ended_ms is None else started_ms.isna() | ended_ms.isna(), "unreadable time")
     return rows
+
+
+def _tidy(text: pd.Series) -> pd.Series:
+    has_nul = text.str.contains(r"\x00").any()  # a search is much quicker than a replacement
+    return (text.str.replace("\0", "") if has_nul else text).str.strip()
 
 
 def no_rows() -> pd.DataFrame:

@@ -13,7 +13,7 @@ from procmine_dagster.sources.durations import UNIT_MS, read_durations
 from procmine_dagster.sources.faults import FileFault, NotACapture
 from procmine_dagster.sources.headers import ROWS_ABOVE_HEADER, Header, find_header, squeeze
 from procmine_dagster.sources.model import ReadOptions
-from procmine_dagster.sources.reading import DAY_MS, Reading, collect, make_rows, set_aside
+from procmine_dagster.sources.reading import DAY_MS, Reading, collect, make_rows, numbers, set_aside
 from procmine_dagster.sources.times import is_time_of_day, read_times
 
 _NOTHING = ["NULL", "null", "None", "NaN", "nan", "NaT", "NA", "N/A", "n/a", "#N/A", "\\N", "-"]
@@ -88,6 +88,8 @@ def _repair_text(cells: pd.DataFrame) -> None:
     """Undo what a trip through a spreadsheet or a database does to text."""
     for name in cells.columns.intersection(["activity_id", "url", "summary", "end", "end_date", "duration"]):
         cells[name] = cells[name].mask(cells[name].isin(_NOTHING), "")
+    if "activity_id" in cells and cells["activity_id"].str.fullmatch(r"(\d+\.0)?").all():
+        cells["activity_id"] = cells["activity_id"].str.removesuffix(".0")
     for name in cells.columns.intersection(["app", "title", "summary"]):
         if (is_garbled := cells[name].str.contains(_MISREAD_UTF8)).any():
             from ftfy import fix_encoding
@@ -134,4 +136,8 @@ def _with_date(clock: pd.Series, dates: pd.Series) -> pd.Series:
     """Put the date in front of bare times of day."""
     if not (is_bare := is_time_of_day(clock)).any():
         return clock
+    serial = numbers(dates)
+    if (is_serial := serial.between(30_000, 80_000)).any():  # a spreadsheet's days since 1900
+        days = pd.to_datetime(serial[is_serial] // 1, unit="D", origin=pd.Timestamp("1899-12-30"))
+        dates = dates.mask(is_serial, days.dt.strftime("%Y-%m-%d"))
     return clock.mask(is_bare, dates.str.replace(r"[T ]\d{1,2}:\d\d.*$", "", regex=True) + " " + clock)

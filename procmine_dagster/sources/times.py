@@ -22,7 +22,7 @@ _ZONE = (
     r" ?(?P<utc>z|utc|gmt)? ?(?:(?P<sign>[-+])(?P<zone_hour>\d\d?):?(?P<zone_minute>\d\d)?)?(?: ?[(\[].*| [a-z]{3,4})?"
 )
 _STAMP = rf"^'?{_DATE}{_YEAR}(?:(?:t|[ _]|,? at | - ){_CLOCK}{_HALF}{_ZONE})?$"
-_TIME_OF_DAY = r"(?i)\d{1,2}[:h]\d\d(:\d\d([.,]\d+)?)?\s?([ap]\.?\s?m\.?)?"
+_TIME_OF_DAY = r"\d{1,2}[:h]\d\d(:\d\d([.,]\d+)?)?.?([AaPp]\.?.?[Mm]\.?)?"
 _SPREADSHEET_DAYS_TO_1970 = 25_569
 
 
@@ -72,7 +72,9 @@ def _parse(text: pd.Series, options: ReadOptions) -> tuple[np.ndarray, np.ndarra
     is_local = (number > 30_000) & (number < 80_000)  # a spreadsheet's days since 1900
     clock[is_local] = np.round((number[is_local] - _SPREADSHEET_DAYS_TO_1970) * DAY_MS)
     if (is_written := np.isnan(number) & (text != "").to_numpy()).any():
-        clock[is_written], is_local[is_written] = _parse_written(text[is_written], options)
+        places, distinct = pd.factorize(text[is_written])  # one row's end is usually the next one's start
+        clocks, flags = _parse_written(pd.Series(distinct), options)
+        clock[is_written], is_local[is_written] = clocks[places], flags[places]
     return clock, is_local & ~np.isnan(clock)
 
 

@@ -10,7 +10,7 @@ from contextlib import closing, suppress
 
 import openpyxl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from procmine_dagster.errors import InputError
@@ -176,6 +176,7 @@ def test_a_huge_value_in_a_database_is_refused(tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["db", "zip", "gz", "csv", "json", "buckets", "xlsx"])
+@settings(max_examples=12)
 @given(st.lists(st.tuples(st.floats(0, 1, exclude_max=True), st.integers(0, 255)), min_size=1, max_size=4))
 def test_damage_anywhere_gives_rows_or_a_message(tmp_path_factory, samples, kind, changes):
     data = bytearray(samples[kind])

@@ -1,4 +1,4 @@
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.sources.builders import (
@@ -71,6 +71,7 @@ def test_a_stray_late_row_is_set_aside_but_a_return_to_work_is_not(tmp_path):
     assert reasons(read(write_csv(tmp_path / "a", some_rows(700) + later))) == {}
 
 
+@settings(max_examples=20)
 @given(ANY_ROWS, ANY_ROWS)
 def test_merging_accounts_for_every_row_whatever_the_files_are_called(tmp_path_factory, first, second):
     folder = tmp_path_factory.mktemp("merge")

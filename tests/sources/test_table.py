@@ -186,3 +186,10 @@ def test_overlong_text_is_shortened_and_said_to_be(tmp_path):
     capture = read(write_csv(tmp_path / "a", [ROWS[0]._replace(title="x" * 200_000)]))
     assert len(kept(capture)[0].title) == 2_000
     assert "shortened" in capture.notes[0]
+
+
+def test_spreadsheet_numbers_and_respelt_titles_give_the_clean_result(tmp_path):
+    text = "id;date;start;seconds;app;title\n1.0;46097;9:00;2.000;A;Cafe\u0301\u00a0bill\n2.0;46097;10:00;1,5;A;B\n"
+    capture = read(write_text(tmp_path / "a", text))
+    assert spans(capture) == [(0, 2_000), (3_600, 3_601.5)]
+    assert (kept(capture)[0].id, kept(capture)[0].title) == ("1", "Caf\u00e9 bill")
