@@ -64,10 +64,7 @@ judged as (
         *,
         case
             when early_verdict is not null then early_verdict
-            when
-                pool_rank
-                <= max(pool_rank) filter (pays_with_the_better_ones) over (partition by person, tool, tier, early_verdict)
-                then 'automate'
+            when pool_rank <= max(pool_rank) filter (pays_with_the_better_ones) over pool then 'automate'
             else 'redesign'
         end as verdict,
         case
@@ -78,6 +75,7 @@ judged as (
             else 1
         end as automatability
     from pooled
+    window pool as (partition by person, tool, tier, early_verdict)
 ),
 
 shared as (

@@ -15,6 +15,14 @@ with counts as (
     group by person, cluster_no
 ),
 
+dates as (
+    select distinct
+        person,
+        cluster_no,
+        day
+    from cases
+),
+
 run_days as (
     select
         person,
@@ -22,7 +30,7 @@ run_days as (
         day,
         day - lag(day) over (partition by person, cluster_no order by day) as days_since_last,
         count(*) over (partition by person, cluster_no, isodow(day)) as same_weekday_count
-    from (select distinct person, cluster_no, day from cases)
+    from dates
 ),
 
 rhythms as (
@@ -56,12 +64,11 @@ cadences as (
         *,
         case
             when run_days >= 3 and run_days >= 0.6 * working_days and run_days > run_weeks then 'daily'
-            when
-                run_weeks >= 2 and run_weeks >= 0.7 * captured_weeks
-                and (top_weekday_days >= 0.6 * run_days or (same_weekday_days >= 0.85 * run_days
-                and top_weekday_days >= 0.7 * captured_weeks) or (run_days = run_weeks and shortest_pause >= 5
-                and run_weeks = captured_weeks))
+            -- In most weeks: on one weekday, on a few fixed weekdays, or on any one day of each week.
+            when run_weeks >= greatest(2, 0.7 * captured_weeks) and top_weekday_days >= 0.6 * run_days then 'weekly'
+            when top_weekday_days >= greatest(2, 0.7 * captured_weeks) and same_weekday_days >= 0.85 * run_days
                 then 'weekly'
+            when run_days = run_weeks and run_weeks = captured_weeks and shortest_pause >= 5 then 'weekly'
             when shortest_pause >= 24 and longest_pause <= 37 then 'monthly'
             else 'irregular'
         end as cadence

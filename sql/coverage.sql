@@ -55,7 +55,7 @@ block_starts as (
         row_no,
         duration_ms,
         duration_basis,
-        app is distinct from lag(app) over stream or started_ms - lag(ended_ms) over stream > 300000 as is_start
+        coalesce(app <> lag(app) over stream or started_ms - lag(ended_ms) over stream > 300000, true) as is_start
     from clean_activities
     window stream as (partition by person order by row_no)
 ),

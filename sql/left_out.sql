@@ -37,9 +37,14 @@ with reasons as (
 
 by_app as (
     select
-        *,
-        sum(duration_ms) over (partition by person, kind, reason, app) as app_ms
+        person,
+        kind,
+        reason,
+        app,
+        sum(duration_ms) as app_ms
     from reasons
+    where app <> ''
+    group by person, kind, reason, app
 ),
 
 top_apps as (
@@ -48,7 +53,7 @@ top_apps as (
         kind,
         reason,
         list(app order by app_ms desc, app asc)[1:4] as apps
-    from (select distinct person, kind, reason, app, app_ms from by_app where app <> '')
+    from by_app
     group by person, kind, reason
 )
 

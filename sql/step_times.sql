@@ -2,7 +2,7 @@
 with visits as (
     select
         *,
-        step_no is distinct from lag(step_no) over (partition by person, case_no order by row_no) as is_arrival,
+        step_no <> lag(step_no, 1, 0) over (partition by person, case_no order by row_no) as is_arrival,
         is_clean or not bool_or(is_clean) over (partition by person, process_id) as is_timed
     from process_rows
 ),

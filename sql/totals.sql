@@ -1,6 +1,15 @@
 -- One row is a person's headline: the sum over detailed, confirmed processes with the verdict automate.
 -- Overall confidence is the median grade of the confirmed processes, and Low for a sample or with sampled days.
-with repetitive as (
+with confirmed as (
+    select
+        w.*,
+        v.active_ms
+    from workload as w
+    inner join coverage as v on w.person = v.person
+    where w.tier = 'process'
+),
+
+repetitive as (
     select
         person,
         count(*) as process_count,
@@ -9,14 +18,7 @@ with repetitive as (
         round(sum(annual_hours_high), 1) as hours_high,
         pct_of(sum(duration_ms), any_value(active_ms)) as observed_pct,
         quantile_disc(list_position(['Low', 'Medium', 'High'], confidence), 0.5) as median_grade
-    from (
-        select
-            w.*,
-            v.active_ms
-        from workload as w
-        inner join coverage as v on w.person = v.person
-        where w.tier = 'process'
-    )
+    from confirmed
     group by person
 ),
 

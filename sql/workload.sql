@@ -102,8 +102,11 @@ errors as (
         / (p.timed_count + 1) / p.timed_count + 0.0025 as time_error,
         if(
             p.decided_runs_per_year is null,
-            (greatest(s.square_sum * p.period_count / p.timed_count - p.timed_count, 0)
-                + 2 * if(p.period = 'day', 1, 0.33)) / (p.period_count + 1) / p.timed_count
+            (
+                greatest(s.square_sum * p.period_count / p.timed_count - p.timed_count, 0)
+                + 2 * if(p.period = 'day', 1, 0.33)
+            ) / (p.period_count + 1
+            ) / p.timed_count
             + if(p.period = 'day', 0.5 / p.period_count / p.period_count, 0),
             0
         ) as count_error,

@@ -17,7 +17,7 @@ select
     p.is_boilerplate,
     p.work_nature,
     r.mechanical_pct * o.removal_base as rederived_pct,
-    exists (
+    exists(
         select 1 from connector_checks as c
         where c.person = a.person and c.write
     ) as has_verified_write
