@@ -53,7 +53,6 @@ class Client:
         """The client's secret for pseudonyms, made on first use."""
         path = self.warehouse_folder / "pseudonym.key"
         if not path.exists():
-            private_folder(self.warehouse_folder)
             write_files({path: os.urandom(32).hex()})
         return bytes.fromhex(path.read_text(encoding="ascii"))
 
@@ -70,7 +69,7 @@ def write_files(contents: Mapping[Path, str]) -> None:
     drafts: dict[Path, Path] = {}
     try:
         for path, text in contents.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
+            private_folder(path.parent)
             handle, name = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
             drafts[path] = Path(name)
             with os.fdopen(handle, "w", encoding="utf-8", newline="") as file:

@@ -13,6 +13,7 @@ from procmine_dagster.errors import InputError, ProcmineError
 from procmine_dagster.home import Client, private_folder, write_files
 from procmine_dagster.settings import Settings
 from procmine_dagster.settings.files import overlay, read_toml, validate
+from procmine_dagster.sources.files import refuse_early
 from procmine_dagster.sources.limits import FILE_BYTES
 
 _COPY_ATTEMPTS = 5
@@ -89,8 +90,10 @@ def _copies(client: Client, kind: inbox.Kind, paths: Sequence[Path]) -> dict[Pat
         for file in (*wanted, *(file for file in files if file.name in (inbox.SETTINGS_FILE, inbox.DECISIONS_FILE))):
             place = file.relative_to(path)
             copies[name / place if folder_count > 1 else place] = file
-    for file in copies.values():
-        if file.stat().st_size > FILE_BYTES:
+    for file in (file for place, file in copies.items() if inbox.is_data(place)):
+        if kind == "captures":
+            refuse_early(file)
+        elif file.stat().st_size > FILE_BYTES:
             raise InputError(f"{file.name} is over the limit of {FILE_BYTES // 10**9} GB. Export a shorter period.")
     return copies
 

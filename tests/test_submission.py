@@ -9,6 +9,7 @@ from procmine_dagster.home import Client
 from procmine_dagster.pipeline.plan import Plan
 from procmine_dagster.submission import submitted
 from tests.builders import office_rows, write_capture
+from tests.sources.builders import some_rows, write_memorylane
 
 
 @pytest.fixture
@@ -54,6 +55,13 @@ def test_bad_input_restores_the_last_submission(acme, tmp_path):
     assert [file.name for file in Plan(acme).people[0].files] == ["good.csv"]
 
 
+def test_an_oversized_file_is_refused_before_it_is_copied(acme, tmp_path):
+    os.truncate(capture(tmp_path / "huge.csv"), 200_000_000)
+    with pytest.raises(InputError, match=r"huge.csv.*128 MB"):
+        files_after(acme, tmp_path / "huge.csv")
+    assert not acme.home.exists()
+
+
 def test_the_latest_instruction_wins_key_by_key(acme, tmp_path):
     own = capture(acme.inbox / "a.csv").with_name("client.toml")
     own.write_text("role = 'Clerk'\ntimezone = 'UTC'")
@@ -65,6 +73,7 @@ def test_the_latest_instruction_wins_key_by_key(acme, tmp_path):
 
 
 def test_a_live_database_is_copied_with_its_log(acme, tmp_path):
+    write_memorylane(tmp_path / "live.db", some_rows(6))
     with closing(sqlite3.connect(tmp_path / "live.db", isolation_level=None)) as live:
         live.executescript("pragma journal_mode = wal; create table t (x); insert into t values (7)")
         with submitted(acme, "captures", [tmp_path / "live.db"]):

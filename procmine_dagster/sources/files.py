@@ -52,6 +52,15 @@ def read_captures(paths: Sequence[Path], options: ReadOptions) -> Capture:
         return merge(readings)
 
 
+def refuse_early(path: Path) -> None:
+    """Raise now for a file that is foreign or too large, so that no time is spent on copying it first."""
+    with _blaming(path.name):
+        size = path.stat().st_size
+        is_text = not _head(path).startswith((database.MAGIC, archives.GZIP_MAGIC, *archives.ZIP_MAGIC))
+    if size > (limits.TEXT_FILE_BYTES if is_text else limits.FILE_BYTES) or not is_capture(path):
+        read_captures([path], ReadOptions())
+
+
 def is_capture(path: Path) -> bool:
     """Whether a file's content looks like a capture. A damaged database or archive does, so that it gets reported."""
     try:

@@ -78,6 +78,12 @@ def test_bad_usage_exits_2_and_creates_nothing(tmp_path, monkeypatch, arguments,
     assert not (tmp_path / "home").exists()
 
 
+def test_an_error_does_not_repeat_a_personal_detail_from_a_file_name(tmp_path):
+    result = procmine(tmp_path, "analyze", tmp_path / "log of petra@example.org .csv", "--client", "x")
+    assert "does not exist" in result.stderr
+    assert "petra" not in result.stderr
+
+
 def test_killing_runs_leaves_the_last_report_whole_and_the_next_run_succeeds(client):
     report = report_of(client)
     capture = write_capture(client.inbox / "capture.csv", office_rows(orders=8))

@@ -1,5 +1,12 @@
 """Read a person's files."""
 
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from procmine_dagster.home import private_folder
 from procmine_dagster.pipeline.plan import InputFile, Person, Plan
 from procmine_dagster.pipeline.stage import Rows, Step, Task
 from procmine_dagster.sources.model import ReadOptions
@@ -10,11 +17,24 @@ def given(_: Plan, person: Person) -> tuple[tuple[InputFile, ...], ReadOptions, 
     return person.files, ReadOptions(settings.timezone, settings.date_order), settings.window_days
 
 
+@contextmanager
+def _scratch_in(folder: Path) -> Iterator[None]:
+    """Readers unpack captures into temporary files. Kept here, what a killed run leaves is private and gets purged."""
+    private_folder(folder.parent)
+    usual, tempfile.tempdir = tempfile.tempdir, str(private_folder(folder))
+    try:
+        yield
+    finally:
+        tempfile.tempdir = usual
+        shutil.rmtree(folder, ignore_errors=True)
+
+
 def _read(task: Task) -> dict[str, Rows]:
     from procmine_dagster.sources import read_captures
 
     files, options, window_days = task.given
-    capture = read_captures([file.path for file in files], options)
+    with _scratch_in(task.client.warehouse_folder / "scratch" / task.person):
+        capture = read_captures([file.path for file in files], options)
     return {
         "read_rows": capture.rows.assign(row_no=range(1, len(capture.rows) + 1)),
         "read_options": [{"timezone": options.timezone, "window_days": window_days}],
