@@ -1,23 +1,50 @@
 """`procmine export`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from procmine_dagster.commands.options import home_option
 
+_ALIASES = {
+    "assignments": ("assignment",),
+    "xes": (),
+    "event-log": ("csv", "eventlog", "events", "event-log-csv", "eventlog-csv"),
+    "bpmn": (),
+    "skills": ("skill", "cowork-skills"),
+    "pdd": ("pdds", "definition", "definitions", "process-definition", "process-definitions"),
+    "workbook": ("xlsx", "excel", "savings"),
+}
+
+
+class _Kind(click.Choice):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        name = value.lower().replace("_", "-")
+        return super().convert(next((kind for kind, others in _ALIASES.items() if name in others), name), param, ctx)
+
 
 @click.command("export")
 @click.argument("name", metavar="CLIENT")
-@click.argument("kind", type=click.Choice(["assignments"], case_sensitive=False))
-@click.option("--out", required=True, type=click.Path(path_type=Path), help="Where to write it.")
+@click.argument("kind", metavar="KIND", type=_Kind(list(_ALIASES)))
+@click.option("--out", required=True, type=click.Path(readable=False), help="The file or folder to write.")
+@click.option("--role", help="In a team, export only this person.")
+@click.option("--process", help="Export only this process, given by its id or name.")
 @home_option
-def command(name: str, kind: str, out: Path, home: Path) -> None:
-    """Write a client's analysis in another format."""
-    from procmine_dagster import markup
-    from procmine_dagster.home import Client, write_files
-    from procmine_dagster.pipeline import queries, warehouse
+def command(name: str, kind: str, out: str, role: str | None, process: str | None, home: Path) -> None:
+    """Write a client's analysis in another format.
 
-    with warehouse.connect(Client(home, name)) as connection:
-        rows = connection.execute(queries.query("reports/assignments")).df()
-    write_files({out: rows.map(markup.spreadsheet_cell).to_csv(index=False)})
+    \b
+    KIND is one of:
+      assignments  CSV: the process and run of every captured row
+      xes          an event log for process-mining tools
+      event-log    the same log as CSV
+      bpmn         a BPMN 2.0 diagram of each process
+      skills       a SKILL.md folder for each process to automate
+      pdd          a definition document for each detailed process
+      workbook     the savings in Excel, with live formulas
+    """
+    from procmine_dagster.exports.kinds import export
+    from procmine_dagster.home import Client
+
+    click.echo(export(Client(home, name), kind, out, role, process))

@@ -1,0 +1,155 @@
+"""What every export starts from: the published ledgers, narrowed to the people and processes that were asked for."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from procmine_dagster import markup
+from procmine_dagster.errors import GateError, InputError
+from procmine_dagster.home import Client
+from procmine_dagster.ledger import Ledger, read_ledger
+from procmine_dagster.ledger.model import Process
+from procmine_dagster.pipeline import queries, warehouse
+from procmine_dagster.pipeline.analysis import ANALYSIS
+from procmine_dagster.pipeline.freshness import Freshness
+from procmine_dagster.pipeline.plan import Plan
+from procmine_dagster.pipeline.steps.cleaning import working_names
+from procmine_dagster.privacy import Screen
+from procmine_dagster.settings import Settings
+from procmine_dagster.skills import NAME_LIMIT, slug
+
+
+@dataclass(frozen=True)
+class Person:
+    key: str
+    role: str  # as their report words it, and unique within the client
+    ledger: Ledger
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One listed process of one person."""
+
+    person: Person
+    process: Process
+    slug: str  # unique within the client, and the same whatever else is exported
+
+
+@dataclass(frozen=True)
+class Step:
+    step_no: int  # the warehouse's number, which can have gaps; a reader sees the position
+    name: str  # unique within the process, since mining tools merge activities of one name
+    app: str
+    minutes: float
+    is_on_path: bool
+    runs_seen: int
+    revisits: int
+
+
+class Analysis:
+    """A client's analysis, as long as the warehouse still holds exactly what the reports were written from."""
+
+    def __init__(self, connection: DuckDBPyConnection, client: Client, role: str | None, process: str | None) -> None:
+        self.connection, self.client = connection, client
+        self.screen: Callable[[str], Screen] = cache(self._screen)
+        everyone = _published_people(connection, client)
+        self.people = [person for person in everyone if role is None or _is_named(role, person.role)]
+        if not self.people:
+            raise InputError(
+                f"No one at {client.name} has that role. Choose from: {_choices(p.role for p in everyone)}."
+            )
+        listed = [subject for subject in _subjects(everyone) if subject.person in self.people]
+        self.subjects = [s for s in listed if process is None or _is_named(process, s.process.id, s.process.name)]
+        if process is not None and not self.subjects:
+            choices = _choices(f"{s.process.id} ({s.process.name})" for s in listed)
+            raise InputError(f"No listed process has that id or name. The report lists: {choices or 'none'}.")
+        self.is_team, self.is_one_process = len(everyone) > 1, process is not None
+
+    def records(self, query: str) -> list[dict[str, Any]]:
+        return warehouse.records(self.connection, queries.query(f"reports/{query}"))
+
+    def steps(self, subject: Subject) -> list[Step]:
+        """The ledger words only a detailed process's steps. Those of any other are screened here."""
+        rows = self._step_rows[subject.person.key, subject.process.id]
+        if subject.process.steps:
+            words = [(step.action, step.app) for step in subject.process.steps]
+        else:
+            redact = self.screen(subject.person.key).redact
+            words = [(redact(markup.one_line(row["action"])), redact(markup.one_line(row["app"]))) for row in rows]
+        return [
+            Step(row["step_no"], name, app, row["time_min"], row["is_on_path"], row["runs_seen"], row["revisits"])
+            for row, name, (_, app) in zip(rows, _numbered([action for action, _ in words]), words, strict=True)
+        ]
+
+    @cached_property
+    def _step_rows(self) -> dict[tuple[str, str], list[dict[str, Any]]]:
+        found: dict[tuple[str, str], list[dict[str, Any]]] = {}
+        for row in self.records("process_steps"):
+            found.setdefault((row["person"], row["process_id"]), []).append(row)
+        return found
+
+    @cached_property
+    def _settings(self) -> dict[str, Settings]:
+        with suppress(InputError):  # the captures may have left the inbox since; the client's settings then serve
+            return {person.key: person.settings for person in Plan(self.client).people}
+        return {}
+
+    def _screen(self, person: str) -> Screen:
+        settings = self._settings.get(person) or Plan(self.client).settings()
+        terms = self.connection.execute("select term from personal_terms where person = ?", [person]).fetchall()
+        return Screen(settings.privacy, [term for (term,) in terms], working_names(settings))
+
+
+def _published_people(connection: DuckDBPyConnection, client: Client) -> list[Person]:
+    remedy = "Run the client again or, if it is waiting for review, approve it with `procmine decide`."
+    if not warehouse.has_table(connection, "ledger"):
+        raise InputError(f"{client.name} has no report of a capture yet, so there is nothing to export. {remedy}")
+    out_of_step = GateError(f"The warehouse of {client.name} no longer matches its report. {remedy}")
+    try:
+        Freshness(connection, ANALYSIS).require_sound(list(ANALYSIS.stages.values()))
+    except GateError:
+        raise out_of_step from None
+    rows = warehouse.records(connection, "select person, file_name, report from ledger order by role")
+    ledgers = [read_ledger(row["report"]) for row in rows]
+    for row, ledger in zip(rows, ledgers, strict=True):
+        # A run can be killed between its last table and its files. A report that was moved away proves nothing.
+        with suppress(FileNotFoundError, ValueError):
+            if read_ledger((client.reports / row["file_name"]).read_text(encoding="utf-8")) != ledger:
+                raise out_of_step
+    roles = _numbered([ledger.meta.user_role for ledger in ledgers])
+    return [Person(row["person"], role, ledger) for row, role, ledger in zip(rows, roles, ledgers, strict=True)]
+
+
+def _subjects(people: list[Person]) -> Iterator[Subject]:
+    taken: set[str] = set()
+    for person in people:
+        prefix = f"{slug(person.role, 24)}-" if len(people) > 1 else ""
+        for process in person.ledger.processes:
+            name = stem = prefix + slug(process.name, NAME_LIMIT - len(prefix) - 4)
+            number = 1
+            while name in taken:
+                number += 1
+                name = f"{stem}-{number}"
+            taken.add(name)
+            yield Subject(person, process, name)
+
+
+def _numbered(names: list[str]) -> list[str]:
+    """The names, with its position after each that is not the only one of its kind."""
+    counts = Counter(names)
+    return [f"{name} ({number})" if counts[name] > 1 else name for number, name in enumerate(names, 1)]
+
+
+def _is_named(wanted: str, *names: str) -> bool:
+    """By the name in any letter case, or as file names spell it."""
+    return any(wanted.strip().casefold() in (name.casefold(), slug(name)) for name in names)
+
+
+def _choices(names: Iterable[str], limit: int = 12) -> str:
+    distinct = list(dict.fromkeys(names))
+    return "; ".join(distinct[:limit]) + ("; and more" if len(distinct) > limit else "")
