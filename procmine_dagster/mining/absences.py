@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from procmine_dagster import knowledge
 from procmine_dagster.mining.routine import Run
-from procmine_dagster.mining.stream import Stream, Visit, ids_of
+from procmine_dagster.mining.stream import Stream, Visit
 
 
 def sort_absences(stream: Stream, runs: list[Run], gap_seconds: float) -> tuple[dict[int, int], dict[int, int]]:
@@ -18,7 +18,7 @@ def sort_absences(stream: Stream, runs: list[Run], gap_seconds: float) -> tuple[
     strays: dict[int, int] = {}
     peeks: dict[int, int] = {}
     for run in runs:
-        ids = {value for place in run for value in ids_of(visits[place]) if value[0] != "#"}
+        ids = {value for place in run for value in visits[place].ids if value[0] != "#"}
         for place in run:
             for other in (place - 1, place + 1):
                 if ids and 0 <= other < len(visits) and other not in in_runs and _shows(visits[other], ids):

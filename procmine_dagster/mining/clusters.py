@@ -1,5 +1,6 @@
 """Describe what was found: each cluster's kind, label and reason, and the standing of each of its runs."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from statistics import median
@@ -9,8 +10,9 @@ from procmine_dagster.mining.hints import BLANK, is_id
 from procmine_dagster.mining.judging import is_orderly
 from procmine_dagster.mining.learning import Found
 from procmine_dagster.mining.routine import Run, run_seconds
-from procmine_dagster.mining.stream import Stream
+from procmine_dagster.mining.stream import Stream, Visit
 
+_PLAIN_WORD = re.compile(r"(?<!\S)[^\W\d_]{5,}(?=\s|$|\.\w{3,4}$)")
 CLEAN_SHARE = 0.6  # of the usual steps, by their time, that a clean run shows
 
 
@@ -42,7 +44,7 @@ def describe_routine(stream: Stream, found: Found) -> Cluster:
     spent: Counter[int] = Counter()
     for run in found.runs:
         for place in run:
-            spent[visits[place].screen] += round(visits[place].seconds) + 1
+            spent[visits[place].screen] += visits[place].weight
     typical = median(run_seconds(visits, run) for run in found.runs)
     cases = []
     for run in found.runs:
@@ -87,33 +89,61 @@ def _hint(stream: Stream, run: Run) -> tuple[str, bool]:
     return stream.pseudonyms.get(best[1], best[1]), ranks[best][0]
 
 
-def describe_topic(stream: Stream, cases: list[Run]) -> Cluster:
-    """Named by its apps alone, since the words of a topic may be a mail's subject."""
+def describe_topics(stream: Stream, topics: list[list[Run]]) -> list[Cluster]:
+    """Mail and chat make one cluster whatever they are about, and so do meetings."""
+    groups: dict[str | int, list[Run]] = {}
+    for number, cases in enumerate(topics):
+        kind = _kind(stream, cases)[0]
+        groups.setdefault(kind if kind in ("communication", "meeting") else number, []).extend(cases)
+    return [_describe_topic(stream, sorted(cases)) for cases in groups.values()]
+
+
+def _kind(stream: Stream, cases: list[Run]) -> tuple[str, str]:
+    """The kind of a topic, and why."""
     known = knowledge.load("mining")
+    spent: Counter[str] = Counter()
+    for visit in (stream.visits[place] for case in cases for place in case):
+        spent[visit.group] += visit.weight
+    calls = sum(spent[group] for group in known["meeting_groups"]) / spent.total()
+    talk = calls + sum(spent[group] for group in known["communication_groups"]) / spent.total()
+    if calls > 1 / 2:
+        return "meeting", f"{calls:.0%} of the time is in calls"
+    if talk > 2 / 3:
+        return "communication", f"{talk:.0%} of the time is in mail, chat, calendars and calls, in no repeated order"
+    if len({stream.visits[case[0]].day for case in cases}) > 1:
+        return "knowledge_work", "the topic comes back, but no order of screens repeats"
+    return "one_off", "the topic does not come back on another day"
+
+
+def _describe_topic(stream: Stream, cases: list[Run]) -> Cluster:
     visits = [stream.visits[place] for case in cases for place in case]
     apps: Counter[str] = Counter()
-    talking = meeting = 0
     for visit in visits:
-        weight = round(visit.seconds) + 1
-        apps[stream.screens[visit.screen].app] += weight
-        if visit.discard_reason == "meeting" or visit.group in known["meeting_groups"]:
-            meeting += weight
-        elif visit.discard_reason == "inbox_triage" or visit.group in known["communication_groups"]:
-            talking += weight
-    days = len({visit.day for visit in visits})
-    total = apps.total()
-    if meeting > total / 2:
-        kind, why = "meeting", f"{meeting / total:.0%} of the time is in calls"
-    elif talking + meeting > total * 2 / 3:
-        kind, why = "communication", f"{(talking + meeting) / total:.0%} of the time is in mail, chat and calls"
-    elif days > 1:
-        kind, why = "knowledge_work", "the topic comes back, but no order of screens repeats"
-    else:
-        kind, why = "one_off", "the topic does not come back on another day"
-    minutes = round(sum(visit.seconds for visit in visits) / 60)
+        apps[stream.screens[visit.screen].app] += visit.weight
+    kind, why = _kind(stream, cases)
     reason = (
-        f"{_count(len(cases), 'case')} on {_count(days, 'day')}, {_count(minutes, 'minute')} "
-        f"in {_count(len(apps), 'app')}: {why}."
+        f"{_count(len(cases), 'case')} on {_count(len({visit.day for visit in visits}), 'day')}, "
+        f"{_count(round(sum(visit.seconds for visit in visits) / 60), 'minute')} in {_count(len(apps), 'app')}: {why}."
     )
-    label = ", ".join(app for at, (app, spent) in enumerate(apps.most_common(3)) if not at or spent >= total / 10)
+    label = ", ".join(
+        app for at, (app, spent) in enumerate(apps.most_common(3)) if not at or spent >= apps.total() / 10
+    )
+    if kind in ("knowledge_work", "one_off") and (plain := _plain_words(stream, visits)):
+        label += f" ({', '.join(plain)})"
     return Cluster(kind, label, reason, [Case(case) for case in cases])
+
+
+def _plain_words(stream: Stream, visits: list[Visit]) -> list[str]:
+    """Words that the topic's documents share with another app. Only lower case will do, as a capital may be a name."""
+    documents = knowledge.load("mining")["document_groups"]
+    windows: Counter[tuple[str, str, bool]] = Counter()
+    for visit in visits:
+        app = stream.screens[visit.screen].app
+        windows[app, stream.titles[visit.rows.start], visit.group in documents] += visit.weight
+    spent: Counter[str] = Counter()
+    apps: dict[str, set[str]] = {}
+    for (app, title, is_document), weight in windows.items():
+        for word in dict.fromkeys(_PLAIN_WORD.findall(title)):
+            apps.setdefault(word, set()).add(app)
+            spent[word] += weight * is_document
+    return [word for word, weight in spent.most_common() if weight and word.islower() and len(apps[word]) > 1][:2]

@@ -1,12 +1,15 @@
 """The order of discovery: routines first, then peeks and discards, then topics for whatever is left."""
 
+import gc
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
 
 from procmine_dagster.mining.absences import sort_absences
-from procmine_dagster.mining.clusters import describe_routine, describe_topic
+from procmine_dagster.mining.clusters import describe_routine, describe_topics
 from procmine_dagster.mining.learning import Found, learn, reread
 from procmine_dagster.mining.model import SENSITIVITY_TYPES, Discovery
 from procmine_dagster.mining.pauses import calibrate_gap
@@ -22,6 +25,19 @@ NEVER_WORK = ("client_list", "personal_messaging", "entertainment")
 DISCARDED_ALONE = ("learning", "browsing", "programming", "file_management")
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Discovery makes millions of small objects and no cycles. Scanning them costs a third, and more as they grow."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def discover(activities: pd.DataFrame, gap_minutes: float = 5) -> Discovery:
     """Find the sessions, runs and clusters in one person's rows, which have the columns of `ACTIVITY_COLUMNS`."""
     gap, gap_reason = calibrate_gap(activities, float(gap_minutes))
@@ -42,8 +58,8 @@ def discover(activities: pd.DataFrame, gap_minutes: float = 5) -> Discovery:
             else:
                 rest.append(place)
 
-    clusters = [describe_routine(stream, one) for one in found]
-    for topic in find_topics(stream, rest, gap_seconds):
+    topics = []
+    for topic in find_topics(stream, rest):
         cases = []
         for case in topic:
             if reason := _discard_reason(visits, case):
@@ -51,7 +67,8 @@ def discover(activities: pd.DataFrame, gap_minutes: float = 5) -> Discovery:
             else:
                 cases.append(case)
         if cases:
-            clusters.append(describe_topic(stream, cases))
+            topics.append(cases)
+    clusters = [describe_routine(stream, one) for one in found] + describe_topics(stream, topics)
 
     tables = tabulate(stream, activities["row_no"].to_numpy(np.int64), clusters, left_out, strays, peeks, gap_seconds)
     return Discovery(*tables, _sensitivity(reader, found, gap), gap, gap_reason)
@@ -60,7 +77,7 @@ def discover(activities: pd.DataFrame, gap_minutes: float = 5) -> Discovery:
 def _discard_reason(visits: list[Visit], case: Run) -> str:
     spent: Counter[str] = Counter()
     for place in case:
-        spent[visits[place].discard_reason] += round(visits[place].seconds) + 1
+        spent[visits[place].discard_reason] += visits[place].weight
     reason, seconds = spent.most_common(1)[0]
     return reason if reason in DISCARDED_ALONE and seconds >= 0.8 * spent.total() else ""
 
@@ -73,7 +90,7 @@ def _sensitivity(reader: Reader, found: list[Found], gap: float) -> pd.DataFrame
     routine_of = {place: number for number, one in enumerate(found) for run in one.runs for place in run}
     work: Counter[int] = Counter()
     for place in routine_of:
-        work[visits[place].day] += round(visits[place].seconds) + 1
+        work[visits[place].day] += visits[place].weight
     day = (work or Counter(visit.day for visit in visits)).most_common(1)[0][0]
     places = [place for place, visit in enumerate(visits) if visit.day == day]
     rows = []

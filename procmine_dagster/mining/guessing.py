@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from statistics import median
 
-from procmine_dagster.mining.routine import START, USUAL, Routine, Run, State, find_path
-from procmine_dagster.mining.stream import Visit, differ, ids_of, is_near
+from procmine_dagster.mining.routine import START, Routine, Run, State, find_path
+from procmine_dagster.mining.stream import Visit, differ, is_near
 
 FEW_SITTINGS = 6
 
@@ -101,8 +101,8 @@ def _has_new_id(routine: Routine, state: State, visit: Visit, latest: dict[int, 
     """A summary's IDs may be a list of items. Only one that is new after the last step shows a new run."""
     if not routine.usual_screens or state[0] < routine.path.index(routine.usual_screens[-1]):
         return False
-    known = {value for other in latest.values() for value in ids_of(other)}
-    shown = set(ids_of(visit))
+    known = {value for other in latest.values() for value in other.ids}
+    shown = set(visit.ids)
     return bool({kind for kind, _ in shown} & {kind for kind, _ in known}) and known.isdisjoint(shown)
 
 

@@ -21,7 +21,9 @@ _MARKS = re.compile(_MARK)
 _DIGIT = re.compile(r"\d")
 _CAPITAL = "[A-ZÀ-ÖØ-ÞĄĆČĘŁŃŘŚŠŹŻŽΑ-ΩА-Я]"
 _NAME = re.compile(rf"(?<=[^.!?] ){_CAPITAL}{_LETTER}+(?: {_CAPITAL}{_LETTER}+)*(?![-/\w])")
-_WORD = re.compile(rf"{_MARK}|(?:{_LETTER}|[\u0900-\u0dff]){{2,}}|\d{{3,}}|(?=([{_UNSPACED}]{{2}})).")
+_WORD = re.compile(rf"{_MARK}|[\u0900-\u0dff]{{2,}}|{_LETTER}{{2,}}|\d{{3,}}")
+_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_PAIR = re.compile(f"(?=([{_UNSPACED}]{{2}}))")
 
 Value = tuple[str, str]  # a kind, such as "INV-" or "name", and the text
 
@@ -86,4 +88,5 @@ def is_id(kind: str) -> bool:
 
 def words(text: str) -> list[str]:
     """The words of a text in any script; where a script has no spaces, its pairs of characters."""
-    return [found[1] or found[0] for found in _WORD.finditer(text[:MAX_TEXT].casefold())]
+    text = text[:MAX_TEXT].casefold()
+    return _WORD.findall(text) + (_PAIR.findall(text) if _IS_UNSPACED.search(text) else [])

@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import median_high
 
 from procmine_dagster.mining.routine import START, USUAL, Routine, Run
-from procmine_dagster.mining.stream import Visit, ids_of
+from procmine_dagster.mining.stream import Visit
 from procmine_dagster.mining.variables import Known, weigh
 
 LOOK_BACK = 40  # unfinished pieces that are kept waiting
@@ -91,7 +91,7 @@ def _fit(visits: list[Visit], head: _Piece, tail: _Piece, wait: float, patience:
 
 def _share_an_id(visits: list[Visit], head: Run, tail: Run) -> bool:
     """Only an ID that few runs show proves two pieces to be one run. A week's number, say, does not."""
-    known = {value for place in head for value in ids_of(visits[place])}
+    known = {value for place in head for value in visits[place].ids}
     return any(
         clue.chance < RARE and (clue.kind, text) in known
         for place in tail

@@ -1,117 +1,140 @@
-"""Decide whether runs that look alike are a routine. Only a routine can be advised for automation, so be strict."""
+"""Decide whether runs that look alike are a routine. Only a routine can be advised for automation, so be strict.
+
+A routine needs three things: a screen of its own that ties it to one job, a steady order, and enough repetition.
+"""
 
 from collections import Counter
 from dataclasses import dataclass
 from statistics import median
 
 from procmine_dagster import knowledge
-from procmine_dagster.mining.routine import Routine, Run, run_seconds
-from procmine_dagster.mining.stream import Stream, Visit, ids_of
+from procmine_dagster.mining.routine import Routine, Run, run_seconds, sample_of
+from procmine_dagster.mining.stream import Stream, Visit
+
+MOST = 0.6  # the share that counts as most: of a screen's visits, of a path's steps, of runs that carry an ID
+ORDERLY = 0.4  # share of runs that must keep the order
+ORDERLY_UNANCHORED = 0.7  # the same when no screen has a fixed title or an ID
+MAX_LEAK = 0.3
+OFTEN = 8  # runs
+MIN_SECONDS = 30  # a shorter run is finding one's way, not a task
+LONG_SECONDS = 240
+MIN_TOTAL_SECONDS = 15 * 60  # in all runs together, unless IDs prove them
+WEEK = 5  # days from the first run to the last
 
 
 @dataclass(frozen=True)
-class Verdict:
-    is_plausible: bool  # worth reading the stream again for
-    is_routine: bool
-    facts: dict[str, float]
+class Evidence:
+    """What a set of runs shows. Shares are measured on an even sample."""
+
+    run_count: int  # those that keep the order
+    orderly_share: float
+    days: list[int]
+    seconds: float  # the median run
+    step_count: int
+    app_count: int
+    own_count: int  # usual screens that serve mainly these runs
+    has_fixed: bool  # one of them has an ID, or is a system's screen or a document whose name stays
+    has_special: bool  # one of them is in an app made for one job
+    has_discard: bool  # a usual screen is presumed not to be work
+    id_share: float  # distinct IDs for each run
+    tied_share: float  # runs with one ID on two screens
+    leak_share: float  # runs whose topic goes on in other windows, as that of one-off work does
+
+    @property
+    def is_plausible(self) -> bool:
+        """Worth reading the stream again for."""
+        is_paperwork = self.own_count >= 3 and self.run_count >= OFTEN and not self.has_discard
+        return (self.has_fixed or self.has_special or is_paperwork) and self.seconds >= MIN_SECONDS / 2
+
+    @property
+    def is_routine(self) -> bool:
+        return self.is_plausible and self._is_steady and self._is_repeated
+
+    @property
+    def _is_steady(self) -> bool:
+        if self.step_count == 1:  # there is no order to go by, only an ID that changes
+            return self.has_fixed and self.has_special and self.id_share >= MOST and self.run_count >= OFTEN
+        if self.has_fixed:
+            return self.orderly_share >= ORDERLY
+        return self.orderly_share >= ORDERLY_UNANCHORED and self.leak_share <= MAX_LEAK
+
+    @property
+    def _is_repeated(self) -> bool:
+        if self.seconds < MIN_SECONDS:
+            return False
+        if self.run_count >= 3 and min(self.tied_share, self.id_share) >= MOST:
+            return True
+        if self.run_count * self.seconds < MIN_TOTAL_SECONDS:
+            return False
+        if self.run_count >= OFTEN:
+            return self.app_count > 1 or self.id_share >= MOST or self.seconds >= 2 * MIN_SECONDS
+        is_spread = self.days[-1] - self.days[0] >= WEEK or (len(self.days) > 1 and self.step_count >= 3)
+        return self.own_count >= 2 and is_spread and (len(self.days) > 2 or self.seconds >= LONG_SECONDS)
 
 
 def is_orderly(visits: list[Visit], routine: Routine, run: Run) -> bool:
-    """It passes most of the usual steps in their order. Captures miss a step now and then."""
+    """It passes most of the usual steps in their order. Revisits are free, and captures miss a step now and then."""
     usual = routine.usual_screens
-    shown = [screen for screen in dict.fromkeys(visits[place].screen for place in run) if screen in usual]
+    shown = [screen for screen in dict.fromkeys([visits[place].screen for place in run]) if screen in usual]
     if len(shown) > 2 and shown[0] == usual[-1]:
         shown = shown[1:]  # the row that ends one run and begins the next
     ahead = iter(routine.path)
-    return len(shown) >= max(min(2, len(usual)), 0.6 * len(usual)) and all(screen in ahead for screen in shown)
+    return len(shown) >= max(min(2, len(usual)), MOST * len(usual)) and all(screen in ahead for screen in shown)
 
 
-def judge(stream: Stream, routine: Routine, runs: list[Run], sightings: Counter[int]) -> Verdict:
-    visits = stream.visits
-    usual = routine.usual_screens
-    orderly = [run for run in runs if is_orderly(visits, routine, run)]
+def weigh_evidence(stream: Stream, routine: Routine, runs: list[Run], owned: set[int]) -> Evidence | None:
+    """None if not even two runs keep an order."""
+    visits, screens, usual = stream.visits, stream.screens, routine.usual_screens
+    sample = sample_of(runs, 60)
+    orderly = [run for run in sample if is_orderly(visits, routine, run)]
     if not usual or len(orderly) < 2:
-        return Verdict(False, False, {})
-    inside = Counter(visits[place].screen for run in runs for place in run)
-    sample = {visits[place].screen: visits[place] for run in runs for place in run}
-    with_id = Counter(visits[place].screen for run in runs for place in run if ids_of(visits[place]))
-    documents = knowledge.load("mining")["document_groups"]
-    own = [s for s in routine.screens if inside[s] >= 0.6 * sightings[s] and s in usual]
-    fixed = [
-        s
-        for s in own
-        if not sample[s].discard_reason
-        and (
-            with_id[s] >= inside[s] / 2
-            or (
-                not stream.screens[s].has_free_text
-                and (not stream.screens[s].is_general or sample[s].group in documents)
-            )
-        )
-    ]
-    special = [s for s in own if not stream.screens[s].is_general or sample[s].group == "Reference"]
-    days = sorted({visits[run[0]].day for run in orderly})
-    seconds = sorted(run_seconds(visits, run) for run in orderly)
-    spent: Counter[int] = Counter()
-    for run in runs:
-        for place in run:
-            spent[visits[place].screen] += visits[place].seconds
-    facts = {
-        "orderly": len(orderly) / len(runs),
-        "days": len(days),
-        "span": days[-1] - days[0],
-        "seconds": median(seconds),
-        "spread": (seconds[(3 * len(seconds)) // 4] + 1) / (seconds[len(seconds) // 4] + 1),
-        "steps": len(usual),
-        "own": len(own),
-        "fixed": len(fixed),
-        "special": len(special),
-        "apps": len({stream.screens[s].app for s in usual}),
-        "top": max(spent.values()) / (sum(spent.values()) + 1),
-        "tied": sum(
-            max(
-                Counter(v for v, _ in {(v, visits[p].screen) for p in run for v in ids_of(visits[p])}).values(),
-                default=0,
-            )
-            > 1
-            for run in runs
-        )
-        / len(runs),
-        "leak": _leak(stream, runs),
-        "visits": median(map(len, orderly)),
-        "ids": len({value for run in runs for place in run for value in ids_of(visits[place])}) / len(runs),
-    }
-    is_form = len(own) >= 3 and len(orderly) >= 8 and not any(sample[s].discard_reason for s in usual)
-    is_plausible = bool(fixed or special or is_form) and facts["seconds"] >= 15
-    is_often = len(orderly) >= 8 and facts["seconds"] >= (20 if facts["tied"] >= 0.5 else 45)
-    is_periodic = (
-        len(own) >= 2
-        and facts["seconds"] >= (240 if len(days) == 2 else 90)
-        and (facts["span"] >= 5 or (len(days) >= 2 and len(usual) >= 3))
-    ) or (facts["tied"] >= 0.6 and facts["ids"] >= 0.6 and len(orderly) >= 3 and facts["seconds"] >= 30)
-    if len(usual) == 1:
-        is_sure = bool(fixed and special) and facts["ids"] >= 0.6 and len(days) >= 3
-    else:
-        is_sure = facts["orderly"] >= (0.4 if fixed else 0.7) and (bool(fixed) or facts["leak"] <= 0.3)
-    return Verdict(is_plausible, is_plausible and is_sure and (is_often or is_periodic), facts)
+        return None
+    by_screen: dict[int, list[Visit]] = {screen: [] for screen in routine.screens}
+    for visit in (visits[place] for run in sample for place in run):
+        by_screen[visit.screen].append(visit)
+    own = [by_screen[screen] for screen in usual if screen in owned and by_screen[screen]]
+    known = knowledge.load("mining")
+    return Evidence(
+        run_count=round(len(orderly) * len(runs) / len(sample)),
+        orderly_share=len(orderly) / len(sample),
+        days=sorted({visits[run[0]].day for run in orderly}),
+        seconds=median(run_seconds(visits, run) for run in orderly),
+        step_count=len(usual),
+        app_count=len({screens[screen].app for screen in usual}),
+        own_count=len(own),
+        has_fixed=any(_is_fixed(stream, found) for found in own),
+        has_special=any(
+            not screens[found[0].screen].is_general or found[0].group in known["look_up_groups"] for found in own
+        ),
+        has_discard=any(visit.discard_reason for screen in usual for visit in by_screen[screen][:1]),
+        id_share=len({value for run in sample for place in run for value in visits[place].ids}) / len(sample),
+        tied_share=sum(_is_tied(visits, run) for run in sample) / len(sample),
+        leak_share=sum(_leaks(stream, run) for run in sample) / len(sample),
+    )
 
 
-def _leak(stream: Stream, runs: list[Run]) -> float:
-    """The share of runs whose topic goes on in other windows, as that of one-off work does."""
-    visits, sample = stream.visits, runs[:: len(runs) // 30 + 1]
-    leaks = 0
-    for run in sample:
-        topics = {
-            text
-            for place in run
-            for clue in visits[place].clues
-            if clue.field[1:] == ("text", True)
-            for text in clue.values
-        }
-        near = {other for place in run for other in range(max(0, place - 2), min(len(visits), place + 3))}
-        steps = {visits[place].screen for place in run}
-        titles = [
-            stream.titles[visits[other].rows.start].casefold() for other in near if visits[other].screen not in steps
-        ]
-        leaks += any(topic in title for topic in topics if len(topic) > 3 for title in titles)
-    return leaks / len(sample)
+def _is_fixed(stream: Stream, found: list[Visit]) -> bool:
+    """Whether the screen of these visits is the same place each time, rather than any document or message."""
+    first, screen = found[0], stream.screens[found[0].screen]
+    if first.discard_reason:
+        return False
+    if sum(bool(visit.ids) for visit in found) >= len(found) / 2:
+        return True
+    is_document = first.group in knowledge.load("mining")["document_groups"]
+    return not screen.has_free_text and (is_document or not screen.is_general)
+
+
+def _is_tied(visits: list[Visit], run: Run) -> bool:
+    sightings = {(value, visits[place].screen) for place in run for value in visits[place].ids}
+    return max(Counter(value for value, _ in sightings).values(), default=0) > 1
+
+
+def _leaks(stream: Stream, run: Run) -> bool:
+    visits = stream.visits
+    clues = [clue for place in run for clue in visits[place].clues if clue.kind == "text" and clue.is_in_title]
+    topics = {text for clue in clues for text in clue.values if len(text) > 3}
+    if not topics:
+        return False
+    steps = {visits[place].screen for place in run}
+    near = [visit for place in run for visit in visits[max(0, place - 2) : place + 3] if visit.screen not in steps]
+    return any(topic in stream.titles[visit.rows.start].casefold() for visit in near for topic in topics)

@@ -8,7 +8,7 @@ from procmine_dagster.mining.adoption import adopt
 from procmine_dagster.mining.fusing import fuse
 from procmine_dagster.mining.guessing import guess_runs
 from procmine_dagster.mining.joining import join
-from procmine_dagster.mining.judging import judge
+from procmine_dagster.mining.judging import MOST, weigh_evidence
 from procmine_dagster.mining.proposals import propose
 from procmine_dagster.mining.reading import Reader
 from procmine_dagster.mining.routine import Routine, Run, find_path, run_seconds
@@ -17,13 +17,13 @@ from procmine_dagster.mining.stream import Stream, Visit
 
 ROUNDS = 3
 MIN_STEP_SHARE = 0.08  # a screen in fewer of the runs is a stray, not an optional step
-OWNED = 0.6  # a routine owns a screen when its runs hold this share of the visits to it
 
 
 @dataclass
 class Found:
     routine: Routine
     runs: list[Run]
+    owned: set[int]  # the screens most of whose visits are in these runs
 
 
 def learn(stream: Stream, gap_seconds: float) -> tuple[list[Found], Reader]:
@@ -42,14 +42,17 @@ def learn(stream: Stream, gap_seconds: float) -> tuple[list[Found], Reader]:
 
     found = _fit(stream, guesses, sightings, is_strict=False)
     for round_no in range(1, ROUNDS + 1):
+        paths = [one.routine.path for one in found]
         runs = reread(_reader(visits, found, sightings), range(len(visits)), gap_seconds)
         if round_no < ROUNDS:
             runs = adopt(visits, fuse(stream, runs), gap_seconds)
         found = _fit(stream, runs, sightings, is_strict=round_no > 1)
-    reader = _reader(visits, found, sightings)
+        if round_no > 1 and paths == [one.routine.path for one in found]:
+            break
+
     kinds = [(one, split(stream, one.runs)) for one in found]
-    models = [one if len(parts) == 1 else _model(visits, part) for one, parts in kinds for part in parts]
-    return [model for model in models if model], reader
+    models = [one if len(parts) == 1 else _model(visits, part, sightings) for one, parts in kinds for part in parts]
+    return [model for model in models if model], _reader(visits, found, sightings)
 
 
 def reread(reader: Reader, places: range, gap_seconds: float) -> list[list[Run]]:
@@ -62,36 +65,36 @@ def reread(reader: Reader, places: range, gap_seconds: float) -> list[list[Run]]
 
 
 def _reader(visits: list[Visit], found: list[Found], sightings: Counter[int]) -> Reader:
-    inside = [Counter(visits[place].screen for run in one.runs for place in run) for one in found]
-    owned = [{screen for screen, count in some.items() if count >= OWNED * sightings[screen]} for some in inside]
     taken = {place for one in found for run in one.runs for place in run}
-    background = sightings - Counter(visits[place].screen for place in taken)
-    return Reader(visits, [one.routine for one in found], owned, background)
+    background = sightings - Counter([visits[place].screen for place in taken])
+    return Reader(visits, [one.routine for one in found], [one.owned for one in found], background)
 
 
-def _model(visits: list[Visit], runs: list[Run]) -> Found | None:
-    seen = Counter(screen for run in runs for screen in {visits[place].screen for place in run})
-    spent: dict[int, float] = defaultdict(float)
-    for place in (place for run in runs for place in run):
-        spent[visits[place].screen] += visits[place].seconds
-    # Two sightings make a step only if there are hardly more runs, or if it takes real time.
-    least = 0 if len(runs) <= 3 else MIN_STEP_SHARE * sum(spent.values())
-    steps = {
-        screen
-        for screen, count in seen.items()
-        if count >= max(2, MIN_STEP_SHARE * len(runs)) and (count > 2 or (len(runs) <= 8 and spent[screen] >= least))
-    }
-    runs = [kept for run in runs if (kept := [place for place in run if visits[place].screen in steps])]
-    return Found(Routine(visits, find_path(visits, runs), runs), runs) if len(runs) > 1 else None
+def _model(visits: list[Visit], runs: list[Run], sightings: Counter[int]) -> Found | None:
+    """Learn from the runs, without the screens that too few of them show."""
+    shown = [[visits[place].screen for place in run] for run in runs]
+    seen = Counter([screen for screens in shown for screen in set(screens)])
+    steps = {screen for screen, count in seen.items() if count >= max(2, MIN_STEP_SHARE * len(runs))}
+    if len(runs) > 3:  # two sightings make a step only among few runs, and if it takes real time
+        inside = [visits[place] for run in runs for place in run] if len(runs) <= 8 else []
+        least = MIN_STEP_SHARE * sum(visit.seconds for visit in inside)
+        steps = {s for s in steps if seen[s] > 2 or sum(visit.seconds for visit in inside if visit.screen == s) > least}
+    if len(steps) < len(seen):
+        runs = [kept for run in runs if (kept := [place for place in run if visits[place].screen in steps])]
+    if len(runs) < 2:
+        return None
+    counts = Counter([screen for screens in shown for screen in screens])
+    owned = {screen for screen in steps if counts[screen] >= MOST * sightings[screen]}
+    return Found(Routine(visits, find_path(visits, runs), runs), runs, owned)
 
 
 def _fit(stream: Stream, guesses: list[list[Run]], sightings: Counter[int], is_strict: bool) -> list[Found]:
     found = []
     for runs in guesses:
-        if model := _model(stream.visits, runs):
-            verdict = judge(stream, model.routine, model.runs, sightings)
-            if verdict.is_routine if is_strict else verdict.is_plausible:
-                found.append(model)
+        model = _model(stream.visits, runs, sightings)
+        evidence = weigh_evidence(stream, model.routine, model.runs, model.owned) if model else None
+        if model and evidence and (evidence.is_routine if is_strict else evidence.is_plausible):
+            found.append(model)
     return found
 
 

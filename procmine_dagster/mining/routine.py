@@ -3,13 +3,15 @@
 import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
-from statistics import fmean, median
+from statistics import fmean
 
-from procmine_dagster.mining.stream import Visit
-from procmine_dagster.mining.variables import find_variables
+from procmine_dagster.mining.stream import Field, Visit
+from procmine_dagster.mining.variables import Variable, find_variables
 
 END = -1  # in place of a screen: the run ends
+SAMPLE = 100  # runs from which a model is learned
 PRIOR_RUNS = 3  # weight of what is expected of any routine, against what this one's runs show
 USUAL = 0.5  # a step in at least this share of runs is on the common path
 
@@ -33,6 +35,10 @@ class Routine:
         self.path = path
         self.screens = list(dict.fromkeys(path))
         self.run_count = len(runs)
+        # How often a run is followed at once by another. Few runs are no reason to expect it.
+        batched = sum(later[0] - earlier[-1] <= 2 for earlier, later in pairwise(runs))
+        self.batch_share = (batched + 0.1) / (len(runs) + 5)
+        runs = sample_of(runs, SAMPLE)
         seen = Counter(screen for run in runs for screen in {visits[place].screen for place in run})
         self.usual_screens = [screen for screen in self.screens if seen[screen] >= USUAL * len(runs)]
         self._positions = {screen: position for position, screen in enumerate(self.screens)}
@@ -55,11 +61,12 @@ class Routine:
                 state = after
             self._counts[state][END] += 1
         self.presence = [reached[position] / max(1, len(runs)) for position in range(len(path))]
-        # How often a run is followed at once by another. Few runs are no reason to expect it.
-        batched = sum(later[0] - earlier[-1] <= 2 for earlier, later in pairwise(runs))
-        self.batch_share = (batched + 0.1) / (len(runs) + 5)
         self._durations = _durations(lengths, path)
-        self.variables = find_variables(visits, runs)
+        self._visits, self._sample = visits, runs
+
+    @cached_property
+    def variables(self) -> dict[Field, Variable]:
+        return find_variables(self._visits, self._sample)
 
     def advance(self, state: State, screen: int) -> State:
         """A path may close on a screen that it has shown before. That step counts only after the last usual one."""
@@ -121,6 +128,7 @@ def _durations(
 
 def find_path(visits: list[Visit], runs: list[Run]) -> list[int]:
     """The screens in the order runs first reach them, then the one that runs go back to at the end, if any."""
+    runs = sample_of(runs, SAMPLE)
     earlier: Counter[tuple[int, int]] = Counter()
     seen: Counter[int] = Counter()
     for run in runs:
@@ -144,8 +152,9 @@ def find_path(visits: list[Visit], runs: list[Run]) -> list[int]:
 
 
 def run_seconds(visits: list[Visit], run: Run) -> float:
-    return sum(visits[place].seconds for place in run)
+    return sum([visits[place].seconds for place in run])
 
 
-def median_seconds(visits: list[Visit], runs: list[Run]) -> float:
-    return median(run_seconds(visits, run) for run in runs) if runs else 0.0
+def sample_of(runs: list[Run], size: int) -> list[Run]:
+    """At most so many, evenly spread."""
+    return runs if len(runs) <= size else [runs[at * len(runs) // size] for at in range(size)]

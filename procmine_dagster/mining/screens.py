@@ -252,7 +252,7 @@ def _used_alike(units: list[_Unit], visited: list[_Form], fills: dict[int, set[s
     squares: list[float] = []
     for unit in sorted(units, key=_count, reverse=True):
         context = _neighbours(unit, visited, fills.get(unit[0].group, set()))
-        overlaps = [sum(share * total[key] for key, share in context.items() if key in total) for total in sums]
+        overlaps = [sum([share * total[key] for key, share in context.items() if key in total]) for total in sums]
         cosines = [overlap / math.sqrt(square) for overlap, square in zip(overlaps, squares, strict=True)]
         best = max(cosines, default=0)
         at = cosines.index(best) if cosines else 0

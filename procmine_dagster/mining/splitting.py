@@ -17,7 +17,7 @@ from procmine_dagster.mining.stream import Stream
 
 MIN_RUNS = 6  # on each side
 MIN_SHARE = 0.08
-SAMPLE = 240  # runs from which the split is learned
+SAMPLE = 160  # runs from which the split is learned
 MAX_FEATURES = 200
 AXES = 3  # principal axes along which a split is tried
 STRAY_RATE = 0.12  # a mark is seen at most this often on the other side, relative to its own
@@ -31,13 +31,15 @@ def split(stream: Stream, runs: list[Run]) -> list[list[Run]]:
         return [runs]
     bags = [_features(stream, run) for run in runs[:: math.ceil(len(runs) / SAMPLE)]]
     counts = Counter(feature for bag in bags for feature in bag)
-    features = [f for f, count in counts.most_common() if 4 <= count <= 0.95 * len(bags)][:MAX_FEATURES]
+    features = [f for f, count in counts.most_common() if 4 <= count <= 0.95 * len(bags) and _is_plain(f)][
+        :MAX_FEATURES
+    ]
     if len(features) < 3:
         return [runs]
     homes = [Counter(bag[feature] for bag in bags if feature in bag).most_common(1)[0][0] for feature in features]
     shown = _matrix(bags, features)
     centred = shown - shown.mean(axis=0)
-    for axis in np.linalg.eigh(centred.T @ centred)[1].T[: -AXES - 1 : -1]:
+    for axis in _axes(centred):
         side = centred @ axis > 1e-9
         for _ in range(3):
             weights, bias = _bayes(shown, side)
@@ -59,14 +61,25 @@ def _features(stream: Stream, run: Run) -> dict[Feature, int]:
             text += " " + stream.titles[visit.rows.start]
         else:
             bag.setdefault(visit.screen, visit.screen)
-        for word in words(text):
-            if word not in bag and word[0] != "⟦" and not word.isdigit():
-                bag[word] = visit.screen
+        bag = dict.fromkeys(words(text), visit.screen) | bag
     return bag
+
+
+def _is_plain(feature: Feature) -> bool:
+    """A person or a number is a value of the run, and never its kind."""
+    return isinstance(feature, int) or not (feature[0] == "⟦" or feature.isdigit())
 
 
 def _matrix(bags: list[dict[Feature, int]], features: list[Feature]) -> np.ndarray:
     return np.array([[feature in bag for feature in features] for bag in bags], dtype=np.float64)
+
+
+def _axes(centred: np.ndarray) -> np.ndarray:
+    """The first principal axes, by subspace iteration: a full decomposition costs more than all the rest."""
+    axes = np.cos(np.outer(np.arange(centred.shape[1]), np.arange(1, AXES + 1)))
+    for _ in range(12):
+        axes = np.linalg.qr(centred.T @ (centred @ axes))[0]
+    return axes.T
 
 
 def _bayes(shown: np.ndarray, side: np.ndarray) -> tuple[np.ndarray, float]:

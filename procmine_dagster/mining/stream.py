@@ -29,21 +29,14 @@ class Field(NamedTuple):
     is_in_title: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Clue:
+class Clue(NamedTuple):
     """What a visit shows in one field."""
 
     field: Field
+    kind: str  # as in the field, and so is the next
+    is_in_title: bool
     values: frozenset[str]
     chance: float  # that another run would show the same there
-
-    @property
-    def kind(self) -> str:
-        return self.field.kind
-
-    @property
-    def is_in_title(self) -> bool:
-        return self.field.is_in_title
 
 
 @dataclass(slots=True)
@@ -59,7 +52,13 @@ class Visit:
     group: str
     can_be_step: bool  # it is neither on the operator's discard list nor a window that one only passes through
     clues: tuple[Clue, ...] = ()
+    ids: tuple[Value, ...] = ()  # those among its clues; short numbers are more often counters and dates
     is_anywhere: bool = False  # its screen turns up next to anything, as an inbox does
+
+    @property
+    def weight(self) -> int:
+        """Its seconds, but never zero, since some captures give most rows no length."""
+        return round(self.seconds) + 1
 
     @property
     def log_seconds(self) -> float:
@@ -171,30 +170,42 @@ def _renumber(texts: list[str], renamed: dict[str, str]) -> list[str]:
 
 def _attach_clues(visits: list[Visit], in_titles: list[list[Value]], in_texts: list[list[Value]]) -> None:
     """Keep the values that can tell runs apart. A name outside a title counts only if a nearby screen has it too."""
-    sightings = Counter(visit.screen for visit in visits)
+    screens = [visit.screen for visit in visits]
+    sightings = Counter(screens)
     shown = [{*in_title, *in_text} for in_title, in_text in zip(in_titles, in_texts, strict=True)]
-    counts = Counter((visit.screen, value) for visit, values in zip(visits, shown, strict=True) for value in values)
-    for place, visit in enumerate(visits):
+    by_screen: dict[int, list[Value]] = defaultdict(list)
+    for screen, values in zip(screens, shown, strict=True):
+        by_screen[screen] += values
+    counts = {screen: Counter(values) for screen, values in by_screen.items()}
+    for place, screen in enumerate(screens):
         if not shown[place]:
             continue
-        screen, total = visit.screen, sightings[visit.screen]
+        count, total = counts[screen], sightings[screen]
         limit = max(CONSTANT_SHARE * total, 4)
-        fields: dict[Field, set[str]] = defaultdict(set)
+        fields: dict[tuple[str, bool], dict[str, int]] = {}
         for value in in_titles[place]:
-            if counts[screen, value] <= limit:
-                fields[Field(screen, value[0], True)].add(value[1])
-        near = range(max(0, place - ECHO_REACH), min(len(visits), place + ECHO_REACH + 1))
+            if count[value] <= limit:
+                fields.setdefault((value[0], True), {})[value[1]] = count[value]
+        near: set[Value] | None = None
         for value in in_texts[place]:
-            if (
-                (screen, value[0], True) not in fields
-                and counts[screen, value] <= limit
-                and (is_id(value[0]) or any(value in shown[other] and visits[other].screen != screen for other in near))
-            ):
-                fields[Field(screen, value[0], False)].add(value[1])
-        visit.clues = tuple(
-            Clue(field, frozenset(texts), min(1.0, sum(counts[screen, (field.kind, text)] for text in texts) / total))
-            for field, texts in fields.items()
-        )
+            if (value[0], True) in fields or count[value] > limit:
+                continue
+            if not is_id(value[0]):
+                if near is None:
+                    others = range(max(0, place - ECHO_REACH), min(len(visits), place + ECHO_REACH + 1))
+                    near = set().union(*[shown[other] for other in others if screens[other] != screen])
+                if value not in near:
+                    continue
+            fields.setdefault((value[0], False), {})[value[1]] = count[value]
+        if fields:
+            visit = visits[place]
+            visit.clues = tuple(
+                Clue(Field(screen, *field), *field, frozenset(texts), min(1.0, sum(texts.values()) / total))
+                for field, texts in fields.items()
+            )
+            visit.ids = tuple(
+                (kind, text) for (kind, _), texts in fields.items() if is_id(kind) for text in texts if len(text) >= 4
+            )
 
 
 def _mark_anywhere(visits: list[Visit]) -> None:
@@ -208,13 +219,6 @@ def _mark_anywhere(visits: list[Visit]) -> None:
         total = sightings[visit.screen]
         is_known = total >= 8 or bool(visit.discard_reason)
         visit.is_anywhere = not visit.can_be_step or (is_known and closest[visit.screen] < ANYWHERE * total)
-
-
-def ids_of(visit: Visit) -> list[Value]:
-    """The visit's IDs. Short numbers are counters and dates more often than they are IDs."""
-    return [
-        (clue.kind, text) for clue in visit.clues if is_id(clue.kind) for text in sorted(clue.values) if len(text) >= 4
-    ]
 
 
 def is_near(visits: list[Visit], earlier: int, later: int) -> bool:
@@ -231,10 +235,9 @@ def agree(one: Visit, other: Visit) -> bool:
 
 def differ(one: Visit, other: Visit) -> bool:
     """Whether the titles of two visits name different things of one kind."""
-    return any(
-        mine.kind == theirs.kind and mine.values.isdisjoint(theirs.values)
-        for mine in one.clues
-        if mine.is_in_title
-        for theirs in other.clues
-        if theirs.is_in_title and (one.screen == other.screen or (is_id(mine.kind) and mine.kind != "#"))
-    )
+    for mine in one.clues:
+        if mine.is_in_title and (one.screen == other.screen or (is_id(mine.kind) and mine.kind != "#")):
+            for theirs in other.clues:
+                if theirs.is_in_title and mine.kind == theirs.kind and mine.values.isdisjoint(theirs.values):
+                    return True
+    return False

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from procmine_dagster.mining.hints import is_id
 from procmine_dagster.mining.stream import Clue, Field, Visit
 
-SAMPLE = 150  # runs that are examined
 MAX_GAIN = 4.0  # the most, in log odds, that matching values can add
 TITLE_TRUST = 0.999
 TEXT_TRUST = 0.95  # a summary may also mention the run before or after
@@ -27,7 +26,7 @@ def find_variables(visits: list[Visit], runs: list[list[int]]) -> dict[Field, Va
     tried: dict[tuple[Field, Field], float] = defaultdict(float)
     seen: Counter[Field] = Counter()
     listed: Counter[Field] = Counter()
-    for run in runs[:: math.ceil(len(runs) / SAMPLE) or 1]:
+    for run in runs:
         firsts: dict[Field, Clue] = {}
         values: dict[Field, set[frozenset[str]]] = defaultdict(set)
         for place in run:
