@@ -13,8 +13,10 @@ from procmine_dagster.operations import messages
 from procmine_dagster.orchestration.runs import EXIT_STATUS
 
 
-def as_failure(error: Exception, home: Path, context: dg.AssetExecutionContext, stage: str) -> dg.Failure:
+def as_failure(error: Exception, home: Path, context: dg.AssetExecutionContext, stage: str) -> BaseException:
     """Only procmine's own messages are passed on. Another's may quote a capture, so it goes to a private file."""
+    if isinstance(error, RuntimeError | duckdb.InterruptException) and str(error).endswith("Query interrupted"):
+        return dg.DagsterExecutionInterruptedError()  # DuckDB swallowed it; the run was stopped, and may be repeated
     try:
         client = Client(home, context.partition_key if context.has_partition_key else "")
     except InputError as refusal:  # the UI accepts any text as a partition

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import dagster as dg
+from dagster._core.instance import InstanceRef
 from filelock import FileLock
 
 from procmine_dagster.home import private_folder, write_files
@@ -66,3 +67,7 @@ class HomeInstance(dg.DagsterInstance):
 
     def __new__(cls, *_: Any, **__: Any) -> dg.DagsterInstance:  # type: ignore[misc]
         return open_instance(current_home())
+
+    # Dagster asks these two of any class that is named as an instance.
+    config_schema = staticmethod(dict)
+    config_defaults = staticmethod(InstanceRef.config_defaults)

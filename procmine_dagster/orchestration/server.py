@@ -37,10 +37,10 @@ def serve(home: Path, port: int, on_ready: Callable[[str], None]) -> None:
     except Timeout:
         raise InputError("`procmine ui` is already running on this home. Use that one, or stop it first.") from None
     with lock, suppress(KeyboardInterrupt):
+        _require_free(port)
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup is obeyed
                 signal.signal(number, signal.default_int_handler)
-        _require_free(port)
         (home / "inbox").mkdir(exist_ok=True)
         open_instance(home).dispose()
         write_files({folder / "workspace.yaml": WORKSPACE})
