@@ -24,8 +24,8 @@ priced as (
         t.difficulty,
         b.payback_limit_months,
         d.verdict as decided_verdict,
-        round(hours_freed(w.per_run_min, w.runs_per_year, t.automatable_pct) * b.hourly_rate) as gross,
-        round(o.build_hours * b.hourly_rate) as build_cost,
+        whole(hours_freed(w.per_run_min, w.runs_per_year, t.automatable_pct) * b.hourly_rate) as gross,
+        whole(o.build_hours * b.hourly_rate) as build_cost,
         12 * max(o.tool_monthly) over (partition by o.person, o.tool) as tool_yearly,
         case
             when d.verdict is not null then d.verdict
@@ -110,6 +110,6 @@ select
     upkeep_cost,
     tool_yearly,
     pool_gross,
-    round(tool_yearly * if(pool_gross > 0, gross / pool_gross, 1)) as tool_cost
+    whole(tool_yearly * if(pool_gross > 0, gross / pool_gross, 1)) as tool_cost
 from shared
 order by person, priority_rank

@@ -13,7 +13,7 @@ select
     currency,
     case
         when given_rate is not null then round(given_rate, 2)
-        when salary_rate >= 50 then round(salary_rate / 5) * 5
+        when salary_rate >= 50 then whole(salary_rate / 5) * 5
         when salary_rate is not null then round(salary_rate, 2)
         else placeholder_rate
     end as hourly_rate,

@@ -1,12 +1,17 @@
 -- Formulas that several queries share. Inputs are rounded before they are multiplied, so printed figures reproduce.
 
+-- Halves round up, as they do by hand: in floating point, 2.3 x 25 is a hair under 57.5.
+create or replace temp macro whole(figure) as round(round(figure, 6));
+
+create or replace temp macro tenths(figure) as whole(figure * 10) / 10;
+
 create or replace temp macro tidy_minutes(minutes) as round(minutes, if(minutes < 1, 2, 1));
 
-create or replace temp macro yearly_hours(minutes, runs_per_year) as round(minutes * runs_per_year / 60, 1);
+create or replace temp macro yearly_hours(minutes, runs_per_year) as tenths(minutes * runs_per_year / 60);
 
-create or replace temp macro hours_freed(minutes, runs_per_year, pct) as round(minutes * runs_per_year * pct / 6000, 1);
+create or replace temp macro hours_freed(minutes, runs_per_year, pct) as tenths(minutes * runs_per_year * pct / 6000);
 
-create or replace temp macro pct_of(part, whole) as coalesce(round(100 * part / nullif(whole, 0), 1), 0);
+create or replace temp macro pct_of(part, total) as coalesce(tenths(100 * part / nullif(total, 0)), 0);
 
 -- A run is a process, not a coincidence, at three clean sightings, or at two that are a week or a month apart.
 -- One day's batch in a capture of a week or more shows no recurrence, however many runs it has.

@@ -22,9 +22,9 @@ with freed as (
 priced as (
     select
         *,
-        round(hours_low * hourly_rate) as gross_low,
-        round(hours * hourly_rate) as gross,
-        round(hours_high * hourly_rate) as gross_high
+        whole(hours_low * hourly_rate) as gross_low,
+        whole(hours * hourly_rate) as gross,
+        whole(hours_high * hourly_rate) as gross_high
     from freed
 )
 
@@ -42,12 +42,12 @@ select
     gross_low,
     gross,
     gross_high,
-    round(per_run_min * runs_per_year * automatable_pct / 6000 * hourly_rate) as gross_before_rounding_hours,
+    whole(per_run_min * runs_per_year * automatable_pct / 6000 * hourly_rate) as gross_before_rounding_hours,
     running_cost,
     gross_low - running_cost as net_low,
     gross - running_cost as net,
     gross_high - running_cost as net_high,
     build_cost,
-    if(gross > running_cost, round(12 * build_cost / (gross - running_cost), 1), null) as payback_months
+    if(gross > running_cost, tenths(12 * build_cost / (gross - running_cost)), null) as payback_months
 from priced
 order by person, process_id

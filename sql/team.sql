@@ -35,10 +35,9 @@ processes as (
         coalesce(max(build_cost) filter (is_counted), 0) as build_cost,
         count(*) filter (is_counted) as automate_count,
         -- With one build for all, work that does not pay back for one person may for several.
-        round(
+        tenths(
             12 * max(build_cost) filter (is_counted or is_short_of_payback)
-            / nullif(greatest(sum(net) filter (is_counted or is_short_of_payback), 0), 0),
-            1
+            / nullif(greatest(sum(net) filter (is_counted or is_short_of_payback), 0), 0)
         ) as pooled_payback_months
     from parts
     group by group_no, currency
@@ -111,7 +110,7 @@ select
     pooled_payback_months,
     if(level = 'total', headcount, null) as headcount,
     if(
-        level = 'total', round(net * headcount / sum(people_count) filter (level = 'total') over ()), null
+        level = 'total', whole(net * headcount / sum(people_count) filter (level = 'total') over ()), null
     ) as extrapolated_net
 from lines
 order by currency asc, level asc, net desc, annual_hours desc, function asc, process_id asc, member asc

@@ -32,10 +32,10 @@ fractions as (
         b.hours_per_year,
         b.detail_limit,
         d.is_selected as decided_selection,
-        least(round(c.mechanical_pct * o.removal_low), c.cap_pct) as automatable_pct_low,
-        least(round(c.mechanical_pct * o.removal_base), c.cap_pct) as automatable_pct,
-        least(round(c.mechanical_pct * o.removal_high), c.cap_pct) as automatable_pct_high,
-        round(o.upkeep_hours_per_year * b.hourly_rate) as upkeep_cost
+        least(whole(c.mechanical_pct * o.removal_low), c.cap_pct) as automatable_pct_low,
+        least(whole(c.mechanical_pct * o.removal_base), c.cap_pct) as automatable_pct,
+        least(whole(c.mechanical_pct * o.removal_high), c.cap_pct) as automatable_pct_high,
+        whole(o.upkeep_hours_per_year * b.hourly_rate) as upkeep_cost
     from capped as c
     inner join proposals as o on c.person = o.person and c.process_id = o.process_id
     inner join process_decisions as d on c.person = d.person and c.process_id = d.process_id
@@ -74,9 +74,9 @@ select
     difficulty,
     upkeep_cost,
     pct_of(freed, hours_per_year) as capacity_pct,
-    round(freed_low * hourly_rate) - upkeep_cost as net_low,
-    round(freed * hourly_rate) - upkeep_cost as net,
-    round(freed_high * hourly_rate) - upkeep_cost as net_high,
+    whole(freed_low * hourly_rate) - upkeep_cost as net_low,
+    whole(freed * hourly_rate) - upkeep_cost as net,
+    whole(freed_high * hourly_rate) - upkeep_cost as net_high,
     case
         when per_run_min = 0 then false
         when decided_selection is not null then decided_selection

@@ -30,9 +30,12 @@ def command(
         from procmine_dagster.orchestration.launch import launch
         from procmine_dagster.pipeline import engine, warehouse
         from procmine_dagster.pipeline.outcome import outcome
+        from procmine_dagster.pipeline.steps.cleaning import review_folder
 
         if force and client.warehouse.exists():
             with warehouse.connect(client) as connection:
                 engine.forget_builds(connection)
         launch("analyze", client)
+        if (review := review_folder(client)).is_dir() and any(review.iterdir()):
+            click.echo(f"Text that may be personal was withheld. It is listed for review in {review}", err=True)
         click.echo(outcome(client))

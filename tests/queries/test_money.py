@@ -102,3 +102,9 @@ def test_a_tool_that_pays_for_no_process_alone_may_pay_when_shared():
     rows = automation(process, process | {"annual_hours": 80}, process | {"annual_hours": 12})
     assert [row["verdict"] for row in rows] == ["automate", "automate", "redesign"]
     assert [row["tool_cost"] for row in rows[:2]] == [400, 800]
+
+
+def test_an_exact_half_rounds_up_as_it_does_by_hand():
+    first, second = savings(37_500, [(23, 12, 50), (7.5, 12, 10)])
+    assert (first["hours"], first["hourly_rate"], first["gross"]) == (2.3, 25, 58)
+    assert second["hours"] == 0.2

@@ -22,9 +22,9 @@ def working_names(settings: Settings) -> tuple[str, ...]:
     return tuple(name for name in (settings.company, *tools) if name)
 
 
-def review_file(client: Client, person: str) -> Path:
+def review_folder(client: Client) -> Path:
     """Where text that may or may not be personal waits for an operator. It is as private as the warehouse."""
-    return client.warehouse_folder / "privacy-review" / f"{person}.csv"
+    return client.warehouse_folder / "privacy-review"
 
 
 def given(plan: Plan, person: Person) -> tuple[AppSettings, PrivacySettings, tuple[str, ...]]:
@@ -41,7 +41,7 @@ def _clean(task: Task) -> dict[str, Rows]:
     resolved = resolve_apps(scrubbed.rows, apps)
     rows = scrubbed.rows.assign(**{column: resolved[column] for column in resolved.columns})
     is_noise = rows["noise_reason"] != ""
-    _write_review(review_file(task.client, task.person), scrubbed.doubtful)
+    _write_review(review_folder(task.client) / f"{task.person}.csv", scrubbed.doubtful)
     return {
         "cleaned_rows": rows.loc[~is_noise, ["row_no", *_TEXT, "function_group", "discard_reason"]],
         "noise_rows": rows.loc[is_noise, ["row_no", "app", "noise_reason"]],
