@@ -4,7 +4,10 @@ import re
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 # An underscore inside a word is not emphasis, so names such as Q3_Budget.xlsx stay searchable.
-_MARKDOWN = re.compile(r"[\\`*\[\]<>|~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[#+=-]|:(?=//)|(?<=\bwww)\.")
+# Nor can " ->" or " ~5" start anything.
+_MARKDOWN = re.compile(
+    r"[\\`*\[\]<|]|(?<! -)>|(?<! )~|~(?!\d)|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[#+=-]|:(?=//)|(?<=\bwww)\."
+)
 _LIST_NUMBER = re.compile(r"^(\d+)([.)] )")
 
 

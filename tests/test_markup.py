@@ -10,6 +10,7 @@ from procmine_dagster import markup
         ("a|b\n# c\x1b", r"a\|b # c"),
         ("# _x_ *y* `z`", r"\# \_x\_ \*y\* \`z\`"),
         ("![i](https://e.test) <b>&lt;", r"!\[i\](https\://e.test) \<b\>\&lt;"),
+        ("a -> ~5 ~~b~~", r"a -> ~5 \~\~b\~\~"),
         ("1. first", r"1\. first"),
     ],
 )

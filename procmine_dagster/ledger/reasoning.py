@@ -124,6 +124,8 @@ def _sensitivity(facts: Facts) -> str:
     gaps, counts, minutes = (
         listed(number(row[column]) for row in trials) for column in ("gap_minutes", "process_count", "minutes")
     )
+    if not any(row["process_shift_pct"] or row["time_shift_pct"] for row in trials):
+        return f"Splitting the busiest day at gaps of {gaps} minutes changes neither its routines nor their time."
     is_sensitive = any(row["is_sensitive"] for row in trials)
     result = "That is a shift of over 25%, so treat the counts with care." if is_sensitive else "No shift is over 25%."
     return f"Split at gaps of {gaps} minutes, the busiest day has {counts} routines in {minutes} minutes. {result}"

@@ -1,7 +1,5 @@
 """The headline, and the short texts that repeat it."""
 
-from collections import defaultdict
-
 from procmine_dagster.ledger.facts import Facts, Row, span
 from procmine_dagster.ledger.phrases import counted, listed, number, sentence
 
@@ -52,15 +50,12 @@ def exec_rollup(facts: Facts, processes: list[Row]) -> Row:
 def bottom_line(facts: Facts, processes: list[Row]) -> Row:
     totals = facts.row("totals")
     chosen = counted_processes(processes)
-    by_tool = defaultdict(list)
-    for process in chosen:
-        by_tool[process["automation"]["tool"]].append(process)
     how = "Nothing here is worth building on this evidence."
     if chosen:
-        tools = listed(f"{tool} ({len(group)})" for tool, group in by_tool.items())
-        build = facts.money(totals["build_cost"])
-        how = f"Start with “{chosen[0]['name']}”. The {counted(len(chosen), 'automation')} would use {tools}, and "
-        how += f"cost about {build} to build."
+        tools = listed(dict.fromkeys(process["automation"]["tool"] for process in chosen))
+        what = "it" if len(chosen) == 1 else f"all {len(chosen)}"
+        how = f"Start with “{chosen[0]['name']}”. Building {what}, with {tools}, costs about "
+        how += f"{facts.money(totals['build_cost'])} once."
     return {
         "automatable_task_count": totals["automate_count"],
         "hours_saved_per_year": span(totals, "hours"),
