@@ -92,7 +92,7 @@ def _runs(analysis: Analysis, *, for_cells: bool) -> Iterator[_Run]:
         rows = analysis.connection.execute(queries.query("reports/events")).fetchall()
         for (key, case_id, match), visits in groupby(rows, lambda row: row[:3]):
             if key in subjects:
-                events = []
+                events: list[tuple[str, ...]] = []
                 for *_, step_no, started_at, ended_at, seconds, row_id in visits:
                     name, app = steps[key, step_no]
                     events.append((name, started_at, ended_at, str(seconds), app, role, id_text(row_id, screen)))

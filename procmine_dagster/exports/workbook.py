@@ -65,7 +65,7 @@ def export(analysis: Analysis) -> Output:
 
 def _rows(analysis: Analysis) -> tuple[list[Row], list[Row]]:
     totals = {row["person"]: row for row in analysis.records("savings_totals")}
-    people = {
+    people: dict[str, Row] = {
         person.key: totals[person.key]
         | {"person_no": number, "role": person.role, "currency": person.ledger.meta.cost_basis.currency}
         for number, person in enumerate(analysis.people, 1)

@@ -1,4 +1,4 @@
--- One row is one person's stay on a step: the rows of a run that follow each other there. It is an export, not an asset.
+-- One row is one person's stay on a step: a run's consecutive rows there. It is an export, not an asset.
 -- Runs are named as in assignments.sql. Every time has one pattern, with milliseconds and an offset.
 with people as (
     select
@@ -11,7 +11,7 @@ arrivals as (
     select
         r.*,
         p.suffix,
-        r.step_no is distinct from lag(r.step_no) over (partition by r.case_no order by r.row_no) as is_arrival
+        r.step_no <> lag(r.step_no, 1, 0) over (partition by r.case_no order by r.row_no) as is_arrival
     from process_rows as r
     inner join people as p on r.person = p.person
     where r.person = getvariable('person')
