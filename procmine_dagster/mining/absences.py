@@ -29,10 +29,10 @@ def sort_absences(stream: Stream, runs: list[Run], gap_seconds: float) -> tuple[
             between = range(before + 1, after)
             if visits[after].start - visits[before].end > gap_seconds or not in_runs.isdisjoint(between):
                 continue
-            hosts = {stream.screens[visits[place].screen].app: place for place in (after, before)}
+            hosts = {visits[place].app: place for place in (after, before)}
             for place in between:
                 visit = visits[place]
-                host = hosts.get(stream.screens[visit.screen].app)
+                host = hosts.get(visit.app)
                 if host is not None and visit.group not in talk and visit.discard_reason == visits[host].discard_reason:
                     strays.setdefault(place, host)
                 elif place not in strays:

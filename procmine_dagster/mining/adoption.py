@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 
+from procmine_dagster import knowledge
 from procmine_dagster.mining.proposals import surprise
 from procmine_dagster.mining.routine import Run
 from procmine_dagster.mining.stream import Visit, agree
@@ -39,6 +40,8 @@ def _adopt(visits: list[Visit], runs: list[Run], taken: set[int], free: Counter[
         if len(found) < 2:
             continue
         share, exclusive = len(found) / len(runs), len(found) / free[screen]
+        if share < 0.4 and visits[min(found.values())].group in knowledge.load("mining")["meeting_groups"]:
+            continue
         tied = sum(any(agree(visits[place], visits[other]) for other in runs[at][:12]) for at, place in found.items())
         is_regular = (share >= 0.4 and after != ANYWHERE) or (
             share >= 0.08 and (exclusive >= 0.5 or tied >= len(found) / 2)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from statistics import median
 
 from procmine_dagster import knowledge
+from procmine_dagster.cleaning.apps import OTHER_APP, OTHER_WEBSITE
 from procmine_dagster.mining.hints import BLANK, is_id
 from procmine_dagster.mining.judging import is_orderly
 from procmine_dagster.mining.learning import Found
@@ -13,6 +14,8 @@ from procmine_dagster.mining.routine import Run, run_seconds
 from procmine_dagster.mining.stream import Stream, Visit
 
 _PLAIN_WORD = re.compile(r"(?<!\S)[^\W\d_]{5,}(?=\s|$|\.\w{3,4}$)")
+UNNAMED_APPS = (OTHER_APP, OTHER_WEBSITE)
+MINOR_SHARE = 0.02  # of the captured time
 CLEAN_SHARE = 0.6  # of the usual steps, by their time, that a clean run shows
 
 
@@ -57,6 +60,7 @@ def describe_routine(stream: Stream, found: Found) -> Cluster:
 
     named = [screen for screen in usual if any(map(str.isalpha, stream.screens[screen].text))] or usual
     main = stream.screens[max(named, key=lambda screen: spent[screen])]
+    apps = [main.app, *(stream.screens[screen].app for screen in usual)]
     label = " ".join(main.text.replace(BLANK, " ").split()).strip(" -–—|:·_.,#[]()")
     reason = (
         f"{_count(len(cases), 'run')} on {_count(len({visits[run[0]].day for run in found.runs}), 'day')}, "
@@ -64,7 +68,13 @@ def describe_routine(stream: Stream, found: Found) -> Cluster:
         f"share {_count(len(usual), 'screen')}. Of these runs, {sum(case.is_on_path for case in cases):,} show every "
         f"one in the same order and {sum(case.is_id_corroborated for case in cases):,} carry one ID across screens."
     )
-    return Cluster("routine", label or main.app, reason, cases, {s: s in usual for s in routine.screens})
+    return Cluster(
+        "routine",
+        label or next((app for app in apps if app not in UNNAMED_APPS), "Routine"),
+        reason,
+        cases,
+        {s: s in usual for s in routine.screens},
+    )
 
 
 def _hint(stream: Stream, run: Run) -> tuple[str, bool]:
@@ -90,11 +100,13 @@ def _hint(stream: Stream, run: Run) -> tuple[str, bool]:
 
 
 def describe_topics(stream: Stream, topics: list[list[Run]]) -> list[Cluster]:
-    """Mail and chat make one cluster whatever they are about, and so do meetings."""
+    """Minor topics of mail and chat make one cluster, and so do those of meetings."""
+    total = sum(visit.seconds for visit in stream.visits) + 1
     groups: dict[str | int, list[Run]] = {}
     for number, cases in enumerate(topics):
         kind = _kind(stream, cases)[0]
-        groups.setdefault(kind if kind in ("communication", "meeting") else number, []).extend(cases)
+        is_minor = sum(run_seconds(stream.visits, case) for case in cases) < MINOR_SHARE * total
+        groups.setdefault(kind if is_minor and kind in ("communication", "meeting") else number, []).extend(cases)
     return [_describe_topic(stream, sorted(cases)) for cases in groups.values()]
 
 
@@ -119,15 +131,15 @@ def _describe_topic(stream: Stream, cases: list[Run]) -> Cluster:
     visits = [stream.visits[place] for case in cases for place in case]
     apps: Counter[str] = Counter()
     for visit in visits:
-        apps[stream.screens[visit.screen].app] += visit.weight
+        apps[visit.app] += visit.weight
     kind, why = _kind(stream, cases)
     reason = (
         f"{_count(len(cases), 'case')} on {_count(len({visit.day for visit in visits}), 'day')}, "
         f"{_count(round(sum(visit.seconds for visit in visits) / 60), 'minute')} in {_count(len(apps), 'app')}: {why}."
     )
-    label = ", ".join(
-        app for at, (app, spent) in enumerate(apps.most_common(3)) if not at or spent >= apps.total() / 10
-    )
+    named = [(app, spent) for app, spent in apps.most_common() if app not in UNNAMED_APPS][:3]
+    label = ", ".join(app for at, (app, spent) in enumerate(named) if not at or spent >= apps.total() / 10)
+    label = label or "Various"
     if kind in ("knowledge_work", "one_off") and (plain := _plain_words(stream, visits)):
         label += f" ({', '.join(plain)})"
     return Cluster(kind, label, reason, [Case(case) for case in cases])
@@ -138,7 +150,7 @@ def _plain_words(stream: Stream, visits: list[Visit]) -> list[str]:
     documents = knowledge.load("mining")["document_groups"]
     windows: Counter[tuple[str, str, bool]] = Counter()
     for visit in visits:
-        app = stream.screens[visit.screen].app
+        app = visit.app
         windows[app, stream.titles[visit.rows.start], visit.group in documents] += visit.weight
     spent: Counter[str] = Counter()
     apps: dict[str, set[str]] = {}

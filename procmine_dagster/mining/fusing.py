@@ -7,12 +7,17 @@ from procmine_dagster.mining.routine import USUAL, Run
 from procmine_dagster.mining.stream import Stream, Visit, agree, differ, is_near
 
 ALWAYS = 0.7  # share of both routines' runs that must meet, when no value ties them
+FEW_RUNS = 6
 OFTEN = 0.5  # share of one routine's runs, when values do
 
 
 def fuse(stream: Stream, routines: list[list[Run]]) -> list[list[Run]]:
     routines = [runs for runs in routines if runs]
-    while fused := _halves(stream.visits, routines) or _alternatives(stream, routines):
+    while (
+        fused := _halves(stream.visits, routines)
+        or _companions(stream.visits, routines)
+        or _alternatives(stream, routines)
+    ):
         one, other, runs = fused
         routines[min(one, other)] = sorted(runs)
         del routines[max(one, other)]
@@ -42,6 +47,19 @@ def _halves(visits: list[Visit], routines: list[list[Run]]) -> tuple[int, int, l
             runs = [sorted(run + tails[met[at]]) if at in met else run for at, run in enumerate(heads)]
             joined = set(met.values())
             return one, other, runs + [run for at, run in enumerate(tails) if at not in joined]
+    return None
+
+
+def _companions(visits: list[Visit], routines: list[list[Run]]) -> tuple[int, int, list[Run]] | None:
+    """Two rare routines that share a screen and always fall on the same days. A pause can hide that they meet."""
+    rare = {number: runs for number, runs in enumerate(routines) if len(runs) <= FEW_RUNS}
+    screens = {number: {visits[place].screen for run in runs for place in run} for number, runs in rare.items()}
+    for one, other in combinations(rare, 2):
+        if len(rare[one]) == len(rare[other]) > 1 and screens[one] & screens[other]:
+            pairs = list(zip(rare[one], rare[other], strict=True))
+            meet = any(is_near(visits, *sorted([min(a, b)[-1], max(a, b)[0]])) for a, b in pairs)
+            if meet and all(abs(visits[a[0]].day - visits[b[0]].day) <= 1 for a, b in pairs):
+                return one, other, [sorted(a + b) for a, b in pairs]
     return None
 
 

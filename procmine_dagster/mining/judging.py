@@ -13,7 +13,7 @@ from procmine_dagster.mining.stream import Stream, Visit
 
 MOST = 0.6  # the share that counts as most: of a screen's visits, of a path's steps, of runs that carry an ID
 ORDERLY = 0.4  # share of runs that must keep the order
-ORDERLY_UNANCHORED = 0.7  # the same when no screen has a fixed title or an ID
+ORDERLY_UNANCHORED = 0.65  # the same when no screen has a fixed title or an ID
 MAX_LEAK = 0.3
 OFTEN = 8  # runs
 MIN_SECONDS = 30  # a shorter run is finding one's way, not a task
@@ -29,16 +29,18 @@ class Evidence:
     run_count: int  # those that keep the order
     orderly_share: float
     days: list[int]
+    span_share: float  # of the capture or of four weeks, from the first run to the last
     seconds: float  # the median run
     step_count: int
     app_count: int
     own_count: int  # usual screens that serve mainly these runs
     has_fixed: bool  # one of them has an ID, or is a system's screen or a document whose name stays
     has_special: bool  # one of them is in an app made for one job
+    has_system: bool  # and that app is known to be a business system
     has_discard: bool  # a usual screen is presumed not to be work
     id_share: float  # distinct IDs for each run
     tied_share: float  # runs with one ID on two screens
-    leak_share: float  # runs whose topic goes on in other windows, as that of one-off work does
+    leak_share: float  # runs whose topic goes on in other apps, as that of one-off work does
 
     @property
     def is_plausible(self) -> bool:
@@ -54,15 +56,24 @@ class Evidence:
     def _is_steady(self) -> bool:
         if self.step_count == 1:  # there is no order to go by, only an ID that changes
             return self.has_fixed and self.has_special and self.id_share >= MOST and self.run_count >= OFTEN
-        if self.has_fixed:
-            return self.orderly_share >= ORDERLY
-        return self.orderly_share >= ORDERLY_UNANCHORED and self.leak_share <= MAX_LEAK
+        if self._has_ids:
+            return self.orderly_share >= ORDERLY / 2
+        if self.id_share < MOST and not self.has_system:
+            if self.leak_share > MAX_LEAK or (not self.has_special and self.span_share < 0.5):
+                return False  # a topic that is everywhere for a while is a project
+            if len(self.days) <= 2 and len(self.days) < self.run_count < 2 * OFTEN:
+                return False  # and so is one or two sittings of going round the same windows
+        return self.orderly_share >= (ORDERLY if self.has_fixed else ORDERLY_UNANCHORED)
+
+    @property
+    def _has_ids(self) -> bool:
+        return self.run_count >= 3 and min(self.tied_share, self.id_share) >= MOST
 
     @property
     def _is_repeated(self) -> bool:
         if self.seconds < MIN_SECONDS:
             return False
-        if self.run_count >= 3 and min(self.tied_share, self.id_share) >= MOST:
+        if self._has_ids:
             return True
         if self.run_count * self.seconds < MIN_TOTAL_SECONDS:
             return False
@@ -75,9 +86,12 @@ class Evidence:
 def is_orderly(visits: list[Visit], routine: Routine, run: Run) -> bool:
     """It passes most of the usual steps in their order. Revisits are free, and captures miss a step now and then."""
     usual = routine.usual_screens
-    shown = [screen for screen in dict.fromkeys([visits[place].screen for place in run]) if screen in usual]
-    if len(shown) > 2 and shown[0] == usual[-1]:
-        shown = shown[1:]  # the row that ends one run and begins the next
+    screens = [visits[place].screen for place in run]
+    if len(usual) > 1 and screens[0] == usual[-1] and routine.apps[usual[-1]] == routine.apps[routine.path[0]]:
+        screens[0] = routine.path[0]  # one row holds the end of the run before and the start of this one
+        if screens[0] not in usual and usual[-1] not in screens:
+            screens.append(usual[-1])
+    shown = [screen for screen in dict.fromkeys(screens) if screen in usual]
     ahead = iter(routine.path)
     return len(shown) >= max(min(2, len(usual)), MOST * len(usual)) and all(screen in ahead for screen in shown)
 
@@ -93,11 +107,13 @@ def weigh_evidence(stream: Stream, routine: Routine, runs: list[Run], owned: set
     for visit in (visits[place] for run in sample for place in run):
         by_screen[visit.screen].append(visit)
     own = [by_screen[screen] for screen in usual if screen in owned and by_screen[screen]]
+    days = sorted({visits[run[0]].day for run in orderly})
     known = knowledge.load("mining")
     return Evidence(
         run_count=round(len(orderly) * len(runs) / len(sample)),
         orderly_share=len(orderly) / len(sample),
-        days=sorted({visits[run[0]].day for run in orderly}),
+        days=days,
+        span_share=(days[-1] - days[0] + 1) / min(visits[-1].day - visits[0].day + 1, 28),
         seconds=median(run_seconds(visits, run) for run in orderly),
         step_count=len(usual),
         app_count=len({screens[screen].app for screen in usual}),
@@ -105,6 +121,10 @@ def weigh_evidence(stream: Stream, routine: Routine, runs: list[Run], owned: set
         has_fixed=any(_is_fixed(stream, found) for found in own),
         has_special=any(
             not screens[found[0].screen].is_general or found[0].group in known["look_up_groups"] for found in own
+        ),
+        has_system=any(
+            not (screens[found[0].screen].is_general or found[0].discard_reason or found[0].group in ("", "Other"))
+            for found in own
         ),
         has_discard=any(visit.discard_reason for screen in usual for visit in by_screen[screen][:1]),
         id_share=len({value for run in sample for place in run for value in visits[place].ids}) / len(sample),
@@ -130,11 +150,10 @@ def _is_tied(visits: list[Visit], run: Run) -> bool:
 
 
 def _leaks(stream: Stream, run: Run) -> bool:
+    """Whether another app, just before, after or within the run, shows telling words of its titles."""
     visits = stream.visits
-    clues = [clue for place in run for clue in visits[place].clues if clue.kind == "text" and clue.is_in_title]
-    topics = {text for clue in clues for text in clue.values if len(text) > 3}
-    if not topics:
-        return False
-    steps = {visits[place].screen for place in run}
-    near = [visit for place in run for visit in visits[max(0, place - 2) : place + 3] if visit.screen not in steps]
-    return any(topic in stream.titles[visit.rows.start].casefold() for visit in near for topic in topics)
+    apps = {visits[place].app for place in run}
+    near = [visit for place in run for visit in visits[max(0, place - 2) : place + 3]]
+    outside = {stream.titles[visit.rows.start] for visit in near if visit.app not in apps}
+    inside = {word for place in run for word in stream.telling_words(stream.titles[visits[place].rows.start])}
+    return any(not inside.isdisjoint(stream.telling_words(title)) for title in outside)

@@ -15,7 +15,7 @@ from procmine_dagster.mining.routine import Routine, Run, find_path, run_seconds
 from procmine_dagster.mining.splitting import split
 from procmine_dagster.mining.stream import Stream, Visit
 
-ROUNDS = 3
+ROUNDS = 4  # at most; reading stops once no routine gains or loses a screen
 MIN_STEP_SHARE = 0.08  # a screen in fewer of the runs is a stray, not an optional step
 
 
@@ -42,12 +42,12 @@ def learn(stream: Stream, gap_seconds: float) -> tuple[list[Found], Reader]:
 
     found = _fit(stream, guesses, sightings, is_strict=False)
     for round_no in range(1, ROUNDS + 1):
-        paths = [one.routine.path for one in found]
+        steps = [set(one.routine.path) for one in found]
         runs = reread(_reader(visits, found, sightings), range(len(visits)), gap_seconds)
         if round_no < ROUNDS:
             runs = adopt(visits, fuse(stream, runs), gap_seconds)
         found = _fit(stream, runs, sightings, is_strict=round_no > 1)
-        if round_no > 1 and paths == [one.routine.path for one in found]:
+        if round_no > 1 and [set(one.routine.path) for one in found] == steps:
             break
 
     kinds = [(one, split(stream, one.runs)) for one in found]
@@ -99,7 +99,7 @@ def _fit(stream: Stream, guesses: list[list[Run]], sightings: Counter[int], is_s
 
 
 def _without_glances(visits: list[Visit], routine: Routine, runs: list[Run], owned: set[int]) -> list[Run]:
-    """Shared screens make a run only if it shows most of the steps, and a single screen only if the stay is not brief."""
+    """Shared screens make a run only if they are most of the steps, and a single screen only if it is not brief."""
     usual = median(run_seconds(visits, run) for run in runs) if runs else 0
     kept = []
     for run in runs:

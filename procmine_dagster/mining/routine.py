@@ -38,6 +38,7 @@ class Routine:
         # How often a run is followed at once by another. Few runs are no reason to expect it.
         batched = sum(later[0] - earlier[-1] <= 2 for earlier, later in pairwise(runs))
         self.batch_share = (batched + 0.1) / (len(runs) + 5)
+        self.apps = {visits[place].screen: visits[place].app for run in runs for place in run}
         runs = sample_of(runs, SAMPLE)
         seen = Counter(screen for run in runs for screen in {visits[place].screen for place in run})
         self.usual_screens = [screen for screen in self.screens if seen[screen] >= USUAL * len(runs)]

@@ -18,7 +18,10 @@ ECHO_REACH = 4  # windows on either side in which a value may come back
 MIN_SERIES = 4  # IDs that share a prefix before it counts as part of the screen
 ALIKE = 0.78  # cosine between the neighbours of two titles that are used alike
 LOOSELY_ALIKE = 0.45  # enough for a title that is rare, or whose words travel
+FEW_DAYS = 4
 MAX_LEADERS = 12
+
+PERSON = "⟦⟧"  # any pseudonym, in a form
 
 Tokens = tuple[str, ...]
 Frame = tuple[str, Tokens, Tokens]  # the app, and the tokens before and after the part that varies
@@ -94,6 +97,8 @@ def find_screens(
 def _mask(text: str, kind: str, series: Counter[str]) -> str:
     if not kind:
         return text
+    if text[0] == "⟦":
+        return PERSON
     return kind[:-1] + BLANK if is_id(kind) and series[kind] >= MIN_SERIES and kind[-2:-1] in ("-", "/") else BLANK
 
 
@@ -113,7 +118,7 @@ def _text(form: _Form) -> str:
         parts[start:stop] = [form.spaces[start] + BLANK]
     elif parts and len(form.days) < 2 and len(form.places) < 5:
         return BLANK  # nothing shows any of it to be constant
-    return _BLANKS.sub(BLANK, "".join(parts).strip())
+    return _BLANKS.sub(BLANK, "".join(parts).strip().replace(PERSON, BLANK))
 
 
 def _weight(tokens: Tokens) -> float:
@@ -140,7 +145,13 @@ def _frames(forms: list[_Form]) -> list[tuple[Frame, list[_Form]]]:
                 if start < stop:
                     members[app, tokens[:start], tokens[stop:]].append(form)
     shared = [(frame, found) for frame, found in members.items() if len(found) > 1]
-    return sorted(shared, key=lambda item: -_weight(item[0][1] + item[0][2]) - 1.5 * math.log2(min(len(item[1]), 8)))
+    return sorted(shared, key=lambda item: -_promise(item[0], len(item[1])))
+
+
+def _promise(frame: Frame, size: int) -> float:
+    """More constant text is more telling, and so are more titles. A frame with no word in it comes last."""
+    weight = _weight(frame[1] + frame[2])
+    return weight + math.log2(min(size, 6)) if weight >= 1 else weight
 
 
 def _merge(forms: list[_Form], visited: list[_Form], general_apps: set[str]) -> None:
@@ -159,7 +170,7 @@ def _merge(forms: list[_Form], visited: list[_Form], general_apps: set[str]) -> 
         inside = Counter(form.group for form in members)
         units = [groups[group] for group, count in inside.items() if count == len(groups[group])]
         if len(units) > 1:
-            for same in _same_screens(frame, units, visited):
+            for same in _same_screens(frame, units, visited, frame[0] in general_apps):
                 unite(same)
 
     # One step may go by several unrelated titles. Merging some makes the neighbours of others alike, so look twice.
@@ -186,7 +197,10 @@ def _twins(units: list[_Unit]) -> list[list[_Unit]]:
     endings = Counter(unit[0].tokens[-size:] for unit in units for size in range(1, len(unit[0].tokens) + 1))
     by_frame: dict[Frame, list[_Unit]] = defaultdict(list)
     for unit in units:
-        if (frame := unit[0].frame) and (_weight(frame[1]) >= 2 or (_weight(frame[2]) >= 1 and endings[frame[2]] <= 2)):
+        frame, tokens = unit[0].frame, unit[0].tokens
+        if not frame and tokens.count(PERSON) == 1:
+            frame = (unit[0].app, tokens[: tokens.index(PERSON)], tokens[tokens.index(PERSON) + 1 :])
+        if frame and (_weight(frame[1]) >= 2 or (_weight(frame[2]) >= 1 and endings[frame[2]] <= 2)):
             by_frame[frame].append(unit)
     return [same for same in by_frame.values() if len(same) > 1]
 
@@ -202,13 +216,15 @@ def _shared_frame(forms: list[_Form]) -> Frame:
     return forms[0].app, first[:start], first[len(first) - stop :]
 
 
-def _same_screens(frame: Frame, units: list[_Unit], visited: list[_Form]) -> list[list[_Unit]]:
+def _same_screens(frame: Frame, units: list[_Unit], visited: list[_Form], is_general: bool) -> list[list[_Unit]]:
     """Sort a frame's titles, or groups of titles, into those that are one screen with different values."""
     has_text = _weight(frame[1] + frame[2]) >= 1
     own = {unit[0].group for unit in units}
     rare = {unit[0].group for unit in units if len(unit) == 1 and unit[0].is_rare}
     travelling = {unit[0].group for unit in units if len(unit) == 1 and _travels(unit[0], frame, own, visited)}
     varying = rare | travelling
+    if is_general and _weight(frame[1]) >= 2:  # documents named alike are a series
+        varying |= {unit[0].group for unit in units if len(unit) == 1 and len(unit[0].days) <= FEW_DAYS}
     fills = {unit[0].group: set(filter(str.isalpha, unit[0].fill(frame))) for unit in units if unit[0].group in varying}
 
     same, loose = [], []
@@ -293,7 +309,7 @@ def _travels(form: _Form, frame: Frame, own: set[int], visited: list[_Form]) -> 
     """Whether the words that fill the frame mostly show up nearby, in the title of another screen."""
     fill = {token for token in form.fill(frame) if token.isalpha()}
     if not fill:
-        return False
+        return PERSON in form.fill(frame)
     places = form.places[:SAMPLE]
     echoes = sum(
         any(

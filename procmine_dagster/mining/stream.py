@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from procmine_dagster import knowledge
-from procmine_dagster.mining.hints import MAX_SCREEN_IDS, Value, id_kind, is_id, text_values
+from procmine_dagster.mining.hints import MAX_SCREEN_IDS, Value, id_kind, is_id, text_values, words
 from procmine_dagster.mining.screens import ECHO_REACH, Screen, find_screens
 
 BREAK_SECONDS = 45 * 60  # after this long away, whatever comes next starts afresh
@@ -42,6 +42,7 @@ class Clue(NamedTuple):
 @dataclass(slots=True)
 class Visit:
     rows: range
+    app: str
     screen: int
     day: int
     start: float
@@ -72,6 +73,10 @@ class Stream:
     titles: list[str]  # by row, as are the summaries
     summaries: list[str]
     pseudonyms: dict[str, str]  # from the renumbered pseudonyms back to the given ones
+    everyday_words: set[str]  # those in titles on most days, such as the company's name
+
+    def telling_words(self, title: str) -> list[str]:
+        return [word for word in words(title) if word not in self.everyday_words and word.isalpha() and len(word) != 3]
 
 
 def read_stream(activities: pd.DataFrame, gap_seconds: float) -> Stream:
@@ -123,12 +128,14 @@ def read_stream(activities: pd.DataFrame, gap_seconds: float) -> Stream:
         else:
             can_be_step = reasons[row] != "client_list" and not is_passing[window]
             span = (days[row], starts[row], ends[row], seconds, pauses[row])
-            visits.append(Visit(range(row, row + 1), screen, *span, reasons[row], groups[row], can_be_step))
+            visits.append(Visit(range(row, row + 1), apps[row], screen, *span, reasons[row], groups[row], can_be_step))
             in_titles.append(in_title)
             in_texts.append(list(in_row))
     _attach_clues(visits, in_titles, in_texts)
     _mark_anywhere(visits)
-    return Stream(visits, screens, titles, summaries, {new: old for old, new in renamed.items()})
+    return Stream(
+        visits, screens, titles, summaries, {new: old for old, new in renamed.items()}, _everyday_words(titles, days)
+    )
 
 
 @cache
@@ -145,6 +152,18 @@ def _text_values(summaries: list[str], screen_ids: list[str]) -> list[list[Value
         else in_summary[summary]
         for summary, ids in zip(summaries, screen_ids, strict=True)
     ]
+
+
+def _everyday_words(titles: list[str], days: list[int]) -> set[str]:
+    seen_on: dict[str, set[int]] = defaultdict(set)
+    for title, day in set(zip(titles, days, strict=True)):
+        seen_on[title].add(day)
+    word_days: dict[str, set[int]] = defaultdict(set)
+    for title, found in seen_on.items():
+        for word in words(title):
+            word_days[word] |= found
+    least = CONSTANT_SHARE * len(set(days))
+    return {word for word, found in word_days.items() if len(found) > least}
 
 
 def _has_other_ids(before: list[Value], now: list[Value]) -> bool:

@@ -73,7 +73,7 @@ def _terms(stream: Stream, places: list[int], starts: np.ndarray) -> sparse.csr_
     for place in places:
         visit = stream.visits[place]
         text = stream.titles[visit.rows.start] or stream.summaries[visit.rows.start]
-        shown_at.append(windows.setdefault((stream.screens[visit.screen].app, text), len(windows)))
+        shown_at.append(windows.setdefault((visit.app, text), len(windows)))
     window_of = np.array(shown_at)
     vocabulary: dict[str, int] = {}
     cells = [
