@@ -25,7 +25,8 @@ from procmine_dagster.privacy.text import WORD, fold
 
 TARGET = Path(__file__).parents[2] / "procmine_dagster/knowledge/privacy_lexicon.json.gz"
 # How many of each language's most frequent words count as ordinary. German capitalises its nouns, so it needs most.
-FREQUENT = {"de": 40_000, "nl": 25_000, "es": 12_000, "fr": 12_000, "it": 6_000, "pt": 6_000, "ru": 8_000, "ar": 4_000}
+# Its source gives most words one count, and among those the short ones are what compounds are made of.
+FREQUENT = {"de": 60_000, "nl": 25_000, "es": 12_000, "fr": 12_000, "it": 6_000, "pt": 6_000, "ru": 8_000, "ar": 4_000}
 # A word this frequent is taken for a word even if some other language has it as a given name.
 EVERYDAY = 3_000
 MARKETS = ("US", "PH", "MY", "CZ", "SK", "DE", "AT", "CH", "AU", "NZ", "NL")
@@ -97,7 +98,9 @@ def main(dictionary):
             gzip.decompress(files("spellchecker").joinpath(f"resources/{language}.json.gz").read_bytes())
         )
         native = common_given.union(*(names for locale, names in given_in.items() if locale[:2] == language))
-        for rank, word in enumerate(map(fold, sorted(counts, key=lambda word: (-counts[word], word))[:size])):
+        for rank, word in enumerate(
+            map(fold, sorted(counts, key=lambda word: (-counts[word], len(word), word))[:size])
+        ):
             is_name = word in given or word in surnames or word in proper
             if word.isalpha() and word not in native and (rank < EVERYDAY or not is_name):
                 foreign.add(word)

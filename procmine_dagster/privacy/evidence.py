@@ -71,7 +71,9 @@ class Evidence:
             return False
         if word.is_given:
             return word.key not in listed("rarely_given") and word.key not in listed("places")
-        return word.is_weakly_ordinary and not is_word(word.key)
+        return (
+            word.is_weakly_ordinary and not is_word(word.key) and not word.key.endswith(tuple(listed("word_endings")))
+        )
 
 
 def _keys(words: tuple[Word, ...]) -> tuple[str, ...]:

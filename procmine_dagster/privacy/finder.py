@@ -77,7 +77,13 @@ class Finder:
     def __init__(self, settings: PrivacySettings, keep: Iterable[str]) -> None:
         self._strip = Phrases(settings.always_strip)
         self._keep = Phrases(settings.always_keep)
-        names = [*keep, *knowledge.load("privacy_words")["thing_phrases"]]
+        window_words = knowledge.load("apps_rules")
+        names = [
+            *keep,
+            *window_words["states"],
+            *window_words["counted_words"],
+            *knowledge.load("privacy_words")["thing_phrases"],
+        ]
         # A tool called Maya must not hide Maya Patel, so a single word is only kept where it stands alone.
         self._kept_words = {fold(name.strip()) for name in names if WORD.fullmatch(name.strip())}
         self._kept_phrases = Phrases(name for name in names if not WORD.fullmatch(name.strip()))

@@ -12,6 +12,11 @@ from procmine_dagster.privacy.rules import Hit
 from procmine_dagster.settings import PrivacySettings
 
 
+def _is_escaped(line: str, position: int) -> bool:
+    before = line[max(0, position - 16) : position]
+    return (len(before) - len(before.rstrip("\\"))) % 2 == 1 and line.find('"', 0, position) >= 0
+
+
 class Screen:
     """Redacts and scans outgoing text, which may be plain, Markdown or JSON.
 
@@ -54,8 +59,10 @@ class Screen:
             for found in reading.candidates
             if found.belief in (Belief.LIKELY, Belief.SURE)
         ]
-        findings = [
-            Finding(hit.kind, *reading.view.original_span(hit.start, hit.end))
-            for hit in settle(reading, names, self._roster)
-        ]
+        findings = []
+        for hit in settle(reading, names, self._roster):
+            start, end = reading.view.original_span(hit.start, hit.end)
+            # In JSON the n of a line break's escape can pass for the first letter of an address.
+            splits_escape = line[start] in "nrtbf" and hit.kind not in ("name", "handle") and _is_escaped(line, start)
+            findings.append(Finding(hit.kind, start + 1 if splits_escape and end > start + 1 else start, end))
         return findings + [Finding(mark[1], *mark.span()) for mark in PSEUDONYM.finditer(line)]

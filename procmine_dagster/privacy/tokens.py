@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from procmine_dagster.privacy.lexicon import Word, listed, look_up
+from procmine_dagster.privacy.lexicon import Word, is_common_given, listed, look_up
 from procmine_dagster.privacy.text import BLANK, WORD
 
 # Hosts, hashes and random ids hold letters that spell a name only by chance.
@@ -25,7 +25,7 @@ def pieces(written: str) -> tuple[str, ...]:
     parts = _HUMP.split(written)
     if len(parts) > 1 and not look_up(written).is_thing:
         words = [look_up(part) for part in parts]
-        if any(word.is_sure_given and len(word.key) > 3 for word in words) or any(
+        if any(word.is_sure_given and len(word.key) > 3 and is_common_given(word.key) for word in words) or any(
             first.is_given and second.is_listed for first, second in pairwise(words)
         ):
             return tuple(parts)

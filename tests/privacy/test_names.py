@@ -54,6 +54,8 @@ def test_a_name_goes_and_the_rest_stays(marked):
         "Реестр Платежей.xlsx",
         "周报.docx",
         "Chat with Claude",
+        "Plan.xlsx - Guardado",
+        "MutuaRed | Inicio",
         "https://anna.example.com/reports/daily",
     ],
 )

@@ -56,6 +56,7 @@ def test_a_finding_says_where_but_not_what():
 
 
 def test_escapes_hide_nothing():
+    assert json.loads(SCREEN.redact(json.dumps("To:\na@example.com"))) == "To:\n(email address)"
     assert SCREEN.redact(markdown("_jan_novak_ https://example.com/?token=ab_-_cd")) == (
         "\\_(a person)\\_ https\\://example.com/?token=(secret)"
     )
