@@ -26,6 +26,11 @@ def build(finding: Finding, screen: Screen) -> Built:
     else:
         builder = build_hook if fix_type == "hook" else build_script
         built = builder(finding.habit.id, template, finding.figures["occurrence_count"])
+    return screened(built, screen)
+
+
+def screened(built: Built, screen: Screen) -> Built:
+    """A fix cannot be redacted after its proof, so one that fails the scan is not handed over."""
     if any(screen.scan(text) for text in built.files.values()):
         raise NotBuiltError("it would have to hold a personal detail or a secret")
     return built
@@ -46,4 +51,4 @@ def skill_for(
         "Corrections made before, to get right the first time": [markdown(text) for text in habit.refinements],
         **(extra or {}),
     }
-    return build_skill(habit.id, habit.title, steps, finding.requests or [habit.title], sections, references)
+    return build_skill(habit.id, habit.title, steps, finding.requests, sections, references)

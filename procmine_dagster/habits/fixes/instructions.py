@@ -1,12 +1,13 @@
 """Build rules and skills, which are text for an assistant. No model is run, and their proofs say so."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import yaml
 
 from procmine_dagster.habits.fixes.model import Built, Check
 from procmine_dagster.habits.mining.words import wording
-from procmine_dagster.markup import markdown
+from procmine_dagster.markup import markdown, one_line
 from procmine_dagster.skills import DESCRIPTION_LIMIT, skill_file
 
 _MIN_REPLAYED = 0.7
@@ -35,13 +36,25 @@ def build_skill(
     links = [f"[{path}]({path})" for path in references or ()]
     for heading, items in {**sections, "More": links}.items():
         lines += ["", f"## {heading}", "", *(f"- {item}" for item in items)] if items else []
-    text = skill_file(name, f'Carries out a recurring task. Use when asked something like "{task}"', "\n".join(lines))
+    when = "asked something like" if requests else "the task at hand is"
+    text = skill_file(name, f'Carries out a recurring task. Use when {when} "{task}"', "\n".join(lines))
     front = yaml.safe_load(text.split("---")[1])
     is_valid = front["name"] == name and 0 < len(front["description"]) <= DESCRIPTION_LIMIT
     result = "its name is its folder's, and it has a description" if is_valid else "its front matter is not valid"
     syntax = Check(name="syntax check", command="read SKILL.md back", is_passed=is_valid, result=result)
     trigger = front["description"].partition('"')[2].removesuffix('"')
-    return Built({"SKILL.md": text, **(references or {})}, [syntax, _replay("SKILL.md", trigger, requests)])
+    trial = _replay("SKILL.md", trigger, requests) if requests else _read_back(text, steps)
+    return Built({"SKILL.md": text, **(references or {})}, [syntax, trial])
+
+
+def _read_back(text: str, steps: Sequence[str]) -> Check:
+    written = [re.sub(r"\\(.)", r"\1", step) for step in re.findall(r"^\d+\. (.*)", text, re.MULTILINE)]
+    return Check(
+        name="dry run",
+        command="read the steps of SKILL.md back",
+        is_passed=written == [one_line(step) for step in steps],
+        result=f"it lists {len(written)} steps for the {len(steps)} wanted; no model was run, so it is untested in use",
+    )
 
 
 def _replay(file: str, trigger: str, requests: Sequence[str]) -> Check:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from procmine_dagster import knowledge
 from procmine_dagster.habits.model import Habit
+from procmine_dagster.privacy import PSEUDONYM
 
 FixType = Literal["rule", "script", "hook", "skill", "scheduled_agent", "mcp_server", "redesign"]
 REDESIGN_VARIANCE = 4
@@ -79,7 +80,7 @@ def choose(habit: Habit, variance: int, cadence: str | None) -> Choice:
 def risks_of(habit: Habit, quotes: Iterable[str]) -> tuple[str, ...]:
     """Which of money, posting, deleting and messaging the habit touches. Arguments count: a message may hide in one."""
     if habit.template:
-        return risks([*habit.steps], "in_commands") or risks(_unquoted(habit), "in_commands")
+        return risks(_unquoted(habit), "in_commands")
     found = {*risks([*habit.steps, *quotes], "in_words"), *risks([t for t in habit.tools if "__" in t], "in_commands")}
     return tuple(sorted(found | set(risks(habit.steps, "in_commands") if habit.kind == "tool_sequence" else ())))
 
@@ -91,7 +92,7 @@ def _unquoted(habit: Habit) -> list[str]:
 
 
 def risks(texts: Iterable[str], table: Literal["in_commands", "in_words"]) -> tuple[str, ...]:
-    text = "\n".join(texts).replace("_", " ")
+    text = PSEUDONYM.sub(" ", "\n".join(texts)).replace("_", " ")
     patterns = knowledge.load("habit_risks")[table]
     flags = re.IGNORECASE | re.VERBOSE | re.MULTILINE
     return tuple(sorted(name for name, pattern in patterns.items() if re.search(pattern, text, flags)))

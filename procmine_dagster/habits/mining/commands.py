@@ -162,7 +162,9 @@ def _after_edits(events: Sequence[Event], min_count: int) -> Iterator[Habit]:
 
 
 def _habit(events: Sequence[Event], kind: HabitKind, runs: list[list[int]], purity: Sequence[float]) -> Habit:
-    template, similarities = fit([(run[0], [events[event].text for event in run]) for run in runs])
+    template, similarities = fit(
+        [(run[0], [events[event].text for event in run]) for run in runs], kind == "after_edit"
+    )
     commands = [shell.parse(text) for text in template.runs[0].commands]
     names = tuple(" ".join(command.names) for command in commands if not command.changes_folder)
     return Habit(

@@ -1,7 +1,7 @@
 """Cluster requests: first by shared three-word shingles, then as paraphrases, by the concepts that they share."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -17,7 +17,9 @@ _OWN_WORDS_SIMILARITY = 0.5
 _SHINGLES_NEED_MEANING = 0.45
 _ROUNDS = 4
 _KEY_CONCEPTS = 8
-_CHANCE = 0.01
+_CHANCE = 0.0005
+_PRIOR = 10  # requests' worth of belief that two words are unrelated
+_HOLDERS = 300
 _RADIX = 2**20
 
 
@@ -56,7 +58,7 @@ def cluster_requests(texts: Sequence[str], min_count: int = 3, shingle_similarit
         repeats: Counter[frozenset[int]] = Counter()
         for form in group:
             repeats[frozenset(corpus.forms[form].concepts)] += len(corpus.forms[form].members)
-        is_literal = max(repeats.values()) >= min_count
+        is_literal = max(repeats.values()) >= max(min_count, repeats.total() / 2)
         if corpus.is_a_task(core, group) and (is_literal or corpus.is_beyond_chance(core, group)):
             members = sorted((member, similarity[form]) for form in group for member in corpus.forms[form].members)
             names = tuple(corpus.concepts[concept] for concept in core)
@@ -85,6 +87,11 @@ class _Corpus:
         self.concepts = list(concepts)
         self.total = self.size(range(len(self.forms)))
         self.counts = self._count(range(len(self.forms)))
+        self.holders: dict[int, list[int]] = defaultdict(list)  # a sample of the forms that have each concept
+        for number, form in enumerate(self.forms):
+            for concept in form.concepts:
+                if len(self.holders[concept]) < _HOLDERS:
+                    self.holders[concept].append(number)
         known = lexicon()
         self.generic = {concepts[name] for name in known.generic if name in concepts}
         self.families = {concepts[verb]: families for verb, families in known.families.items() if verb in concepts}
@@ -186,9 +193,18 @@ class _Corpus:
         return specific >= 1 or len(core) >= 4
 
     def is_beyond_chance(self, core: tuple[int, ...], group: list[int]) -> bool:
-        """Whether words drawn at random, as often as the person uses them elsewhere, rarely give such a group."""
-        inside = self._count(group)
-        chance = math.prod((self.counts[concept] - inside[concept] + 1) / (self.total + 20) for concept in core)
+        """Whether words drawn at random, as the person uses them elsewhere, would rarely give such a group.
+
+        Words of one field keep company anyway, so their rates are taken from the other requests with the rarest word.
+        """
+        inside, members = self._count(group), set(group)
+        rates = {concept: (self.counts[concept] - inside[concept] + 1) / (self.total + 20) for concept in core}
+        rarest = min(core, key=rates.__getitem__)
+        others = [self.forms[form].concepts for form in self.holders[rarest] if form not in members]
+        chance = rates.pop(rarest)
+        for concept, rate in rates.items():
+            beside = sum(concept in concepts for concepts in others)
+            chance *= max(rate, (beside + _PRIOR * rate) / (len(others) + _PRIOR))
         complete = self.size([form for form in group if set(core) <= set(self.forms[form].concepts)])
         seen = (complete + self.size(group)) // 2  # a member that lacks part of the core counts half
         possible_cores = 1 / chance / math.factorial(len(core))

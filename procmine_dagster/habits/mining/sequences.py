@@ -13,7 +13,8 @@ from scipy.special import bdtrc
 MAX_STEPS = 12
 _ROUNDS = 8
 _CONFIDENCE = 0.3
-_ALWAYS = 0.9
+# Steps that hardly occur apart need no test. In a history of little else the test has no power, so less will do.
+_ALWAYS, _USUALLY, _SHORT = 0.9, 0.7, 10
 _CHANCE = 0.002
 _MAX_INTERRUPTIONS = 2
 
@@ -44,7 +45,8 @@ def _pairs_to_fuse(streams: list[list[Pattern]], min_count: int) -> set[tuple[Pa
             continue
         rarer, commoner = sorted((singles[first], singles[second]))
         is_significant = count >= _CONFIDENCE * rarer and (
-            count >= _ALWAYS * commoner or bdtrc(count - 1, rarer, commoner / total) < _CHANCE / len(singles)
+            count >= (_USUALLY if total < _SHORT * commoner else _ALWAYS) * commoner
+            or bdtrc(count - 1, rarer, commoner / total) < _CHANCE / len(singles)
         )
         if is_significant:
             ranked.append((count / commoner, count, first, second))

@@ -96,7 +96,7 @@ def parse(text: str) -> Command:
         if not token.is_argument or signature[-1:] != [ARGUMENT]:
             signature.append(ARGUMENT if token.is_argument else token.raw)
     every_name = tuple(name for names in programs for name in names)
-    writes = any(is_operator and raw in (">", ">>") for raw, is_operator in pieces)
+    writes = any(raw in (">", ">>", "-delete", "-exec") for raw, _ in pieces)
     is_trivial = all(map(_looks_around, programs)) and not writes and len(programs) < 3
     asks_for_help = signature[-1] in ("--help", "--version")
     changes_folder = len(programs) == 1 and programs[0][0] in known("change_folder")

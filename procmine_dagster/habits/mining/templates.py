@@ -13,11 +13,11 @@ SAMPLE_RUNS = 25
 Column = tuple[str, ...]  # what each run has in one place
 
 
-def fit(runs: Sequence[tuple[int, Sequence[str]]]) -> tuple[Template, list[float]]:
+def fit(runs: Sequence[tuple[int, Sequence[str]]], whole_words: bool = False) -> tuple[Template, list[float]]:
     """The template of the commonest shape among (first event, commands) pairs, and each run's similarity to it.
 
     A fixed word counts fully and a parameter half, as it still has to be typed. A run of another shape counts for half
-    of that again.
+    of that again. With `whole_words`, a parameter is never just a part of an argument.
     """
     shapes = [tuple(parse(command).shape for command in commands) for _, commands in runs]
     usual = Counter(shapes).most_common(1)[0][0]
@@ -25,7 +25,7 @@ def fit(runs: Sequence[tuple[int, Sequence[str]]]) -> tuple[Template, list[float
     columns = [
         list(zip(*(parse(commands[step]).tokens for _, commands in alike), strict=True)) for step in range(len(usual))
     ]
-    parameters = _Parameters([column for step in columns for column in step if _varies(column)])
+    parameters = _Parameters([column for step in columns for column in step if _varies(column) and not whole_words])
     steps = []
     for step in columns:
         parts: list[str | int] = []

@@ -13,8 +13,9 @@ MAX_DOMAINS = 15
 _SCOPE_SIZES = {"quick": 30, "standard": 75}
 _MIN_CONVERSATIONS = 3
 _OPENING_REQUESTS = 2
-_SEEDS = 40
-_SAMPLE = 200
+_SEEDS, _FINALISTS = 1500, 120
+_SAMPLE = 60
+_MIN_OVERLAP = 0.3
 
 
 class Conversation(NamedTuple):
@@ -76,17 +77,20 @@ def _domains(openings: list[list[str]]) -> list[str]:
         together = Counter(concept for number in sample for concept in topics[number] if concept != seed)
         shared = {c: count * len(holders[seed]) / len(sample) for c, count in together.items() if count >= 2}
         overlap = [(n / max(len(holders[seed]) + len(holders[c]) - n, n), c) for c, n in shared.items()]
-        return sorted(overlap, key=lambda pair: -pair[0])[:2]
+        return sorted((pair for pair in overlap if pair[0] >= _MIN_OVERLAP), key=lambda pair: -pair[0])[:2]
 
+    def strength(seed: str) -> float:
+        is_enough = len(holders[seed]) >= _MIN_CONVERSATIONS
+        return len(holders[seed]) * sum(overlap for overlap, _ in companions(seed)) if is_enough else 0
+
+    seeds = sorted(holders, key=lambda concept: -len(holders[concept]))[:_SEEDS]
+    seeds = sorted(seeds, key=strength, reverse=True)[:_FINALISTS]
     domains = [OTHER] * len(openings)
     for _ in range(MAX_DOMAINS):
-        seeds = sorted((c for c in holders if len(holders[c]) >= _MIN_CONVERSATIONS), key=lambda c: -len(holders[c]))
-        company = {seed: [pair for pair in companions(seed) if pair[0] >= 0.3] for seed in seeds[:_SEEDS]}
-        strength = {seed: len(holders[seed]) * sum(overlap for overlap, _ in pairs) for seed, pairs in company.items()}
-        if not any(strength.values()):
+        seed = max(seeds, key=strength, default="")
+        if not strength(seed):
             break
-        seed = max(strength, key=strength.__getitem__)
-        words = [seed, *(concept for _, concept in company[seed])]
+        words = [seed, *(concept for _, concept in companions(seed))]
         members = holders[seed] | (holders[words[1]] & holders[words[2]] if len(words) == 3 else set())
         for number in members:
             domains[number] = ", ".join(spelling[word] for word in words)

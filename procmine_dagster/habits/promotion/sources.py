@@ -75,9 +75,7 @@ def from_audit(path: Path, evidence: Path, name: str | None) -> Package:
         "Limits": [markdown(candidate.permission), *limits],
     }
     try:
-        built = build_skill(
-            candidate.id, candidate.task, candidate.steps or [candidate.task], [candidate.task], sections
-        )
+        built = build_skill(candidate.id, candidate.task, candidate.steps or [candidate.task], [], sections)
     except NotBuiltError as reason:
         raise InputError(f"{candidate.id} cannot become a skill, because {reason}.") from None
     return Package(candidate.id, dict(built.files))

@@ -6,12 +6,13 @@ from typing import Any
 
 import pandas as pd
 
-from procmine_dagster.habits.fixes.build import skill_for
+from procmine_dagster.habits.fixes.build import screened, skill_for
 from procmine_dagster.habits.fixes.model import Built
 from procmine_dagster.habits.mining.topics import OTHER
 from procmine_dagster.habits.reports.patterns import Pattern
 from procmine_dagster.habits.reports.proposals import cited, code, count, shown
 from procmine_dagster.markup import markdown
+from procmine_dagster.privacy import Screen
 from procmine_dagster.settings.habits import HabitSettings
 
 MIN_CONVERSATIONS = 10
@@ -135,7 +136,7 @@ def specification(pattern: Pattern) -> list[str]:
     row, habit, figures = pattern.row, pattern.finding.habit, pattern.finding.figures
     rhythm = ", ".join(filter(None, [figures["cadence"], figures["weekday"] and f"on {figures['weekday']}s"]))
     facts = {
-        "Asked": f"“{markdown(habit.title)}”",
+        "Usual wording": markdown(habit.title),
         "Kind": ", ".join(pattern.types),
         "Domain": markdown(row["domain"]),
         "Found": f"{count(row['instance_count'], 'time')}, in {row['conversation_count']} of {row['scope_count']} "
@@ -173,7 +174,7 @@ def scores(pattern: Pattern) -> dict[str, dict[str, Any]]:
     }
 
 
-def package(pattern: Pattern) -> Built:
+def package(pattern: Pattern, screen: Screen) -> Built:
     extra = {
         "Also use it for": [markdown(other.finding.habit.title) for other in pattern.absorbs],
         "Related patterns": list(pattern.related),
@@ -184,4 +185,5 @@ def package(pattern: Pattern) -> Built:
             ["# Examples", "", *(f"- “{markdown(s.quote)}”" for s in pattern.finding.scope_samples), ""]
         ),
     }
-    return skill_for(pattern.finding, extra, references)
+    redacted = {path: screen.redact(text) for path, text in references.items()}
+    return screened(skill_for(pattern.finding, extra, redacted), screen)

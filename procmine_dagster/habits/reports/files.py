@@ -37,29 +37,30 @@ def report_files(findings: Findings, settings: HabitSettings, screen: Screen) ->
     packages = {}
     for name in dict.fromkeys(settings.approved):
         try:
-            files |= _package(name, patterns).with_proof(f"skills/{name}")
+            files |= _package(name, patterns, screen).with_proof(f"skills/{name}")
             packages[name] = f"its package is in `skills/{name}`"
         except NotBuiltError as reason:
             packages[name] = f"not built, because {reason}"
 
-    return files | {
-        "summary.md": screen.redact(summary(findings, outcomes)),
-        "patterns.md": screen.redact(chat_report.chat_report(patterns, findings.conversations, settings, packages)),
+    reports = {
+        "summary.md": summary(findings, outcomes),
+        "patterns.md": chat_report.chat_report(patterns, findings.conversations, settings, packages),
         "candidates.json": _json(
             [_candidate(f) for f in sorted(candidates, key=lambda f: -f.figures["occurrence_count"])]
         ),
         "scored.json": _json([_scored(finding, outcomes) for finding in candidates]),
         "patterns.json": _json([_pattern(pattern) for pattern in patterns]),
     }
+    return files | {path: screen.redact(text) for path, text in reports.items()}
 
 
-def _package(name: str, patterns: list[Pattern]) -> Built:
+def _package(name: str, patterns: list[Pattern], screen: Screen) -> Built:
     pattern = next((pattern for pattern in patterns if pattern.id == name), None)
     if pattern is None:
         raise NotBuiltError("no pattern in scope has that name")
     if not pattern.is_valid:
         raise NotBuiltError(pattern.deferred)
-    return chat_report.package(pattern)
+    return chat_report.package(pattern, screen)
 
 
 def _json(rows: list[dict[str, Any]]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from procmine_dagster.habits.fixes.ladder import RUNGS
 from procmine_dagster.habits.fixes.model import Built
 from procmine_dagster.habits.reports.findings import Finding, Findings, Sample, quote
+from procmine_dagster.habits.sources.model import DAMAGED
 from procmine_dagster.markup import markdown
 from procmine_dagster.privacy import Screen
 
@@ -100,9 +101,10 @@ def shown(value: object) -> str:
 def headline(findings: Findings, outcomes: Mapping[str, Built | str]) -> list[str]:
     """The lines that open the summary, and that the command prints."""
     kinds, candidates = findings.kinds, [f for f in findings.habits if f.figures["is_candidate"]]
+    damaged = count(findings.reading.get(DAMAGED, 0), "damaged line")
     lines = [
         f"Read {count(kinds['request'], 'typed request')} and {count(kinds['command'], 'typed command')} from "
-        f"{count(findings.reading['files'], 'file')}; {count(findings.reading.get('damaged', 0), 'damaged line')} skipped."
+        f"{count(findings.reading['files'], 'file')}; {damaged} skipped."
     ]
     if not candidates:
         return [*lines, "No habit found: nothing that needs a fix was repeated often enough. So nothing was built."]

@@ -1,45 +1,63 @@
 """ChatGPT and Claude.ai exports, streamed one conversation at a time. Only the thread that was left visible counts."""
 
-import codecs
+import io
+import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import count
 from typing import IO
 
-import ijson
-
 from procmine_dagster.habits.sources.model import DAMAGED, Event, instant
 from procmine_dagster.habits.sources.records import Record, blocks, events_of, texts
 
 _WRAPPED = re.compile(r'\s*\{.*?(?<!\\)"conversations"\s*:\s*\[', re.DOTALL)
 _CONVERSATION = re.compile(r'(?<!\\)"(?:mapping"\s*:\s*\{|chat_messages"\s*:\s*\[)')
+_NEXT_ITEM = re.compile(r"[^\s,]")
+_CHUNK = 2**20
 
 
-def location(head: str) -> str | None:
-    """Where the conversations lie in a JSON document that starts with `head`, or None if it is no chat export."""
+def location(head: str) -> int | None:
+    """Where the conversations start in a JSON document that begins with `head`, or None if it is no chat export."""
     first = _CONVERSATION.search(head)
     if not first or not head.lstrip().startswith(("[", "{")):
         return None
     if head.lstrip().startswith("["):
-        return "item"
-    return "conversations.item" if _WRAPPED.match(head, endpos=first.start()) else ""
+        return head.index("[") + 1
+    wrapper = _WRAPPED.match(head, endpos=first.start())
+    return wrapper.end() if wrapper else 0
 
 
-def read(file: IO[bytes], where: str, set_aside: Counter[str]) -> Iterator[Event]:
+def read(file: IO[bytes], start: int, set_aside: Counter[str]) -> Iterator[Event]:
     numbers = count(1)
 
     def events(position: int, conversation: Record) -> Iterator[Event]:
         reader = _chatgpt if "mapping" in conversation else _claude_ai
         return reader(conversation, f"#{position}", lambda: next(numbers))
 
-    text = codecs.EncodedFile(file, "utf-8", "utf-8-sig", errors="replace")  # type: ignore[arg-type]
-    try:
-        conversations = ijson.items(text, where, use_float=True, multiple_values=True)
-        yield from events_of(enumerate(conversations, 1), events, set_aside)
-    except (ijson.JSONError, UnicodeError):
-        # Nothing after the break can be parsed, but the conversations before it are whole.
-        set_aside[DAMAGED] += 1
+    with io.TextIOWrapper(file, "utf-8-sig", "replace", newline="") as text:
+        text.read(start)
+        yield from events_of(enumerate(_items(text, set_aside), 1), events, set_aside)
+
+
+def _items(text: IO[str], set_aside: Counter[str]) -> Iterator[Record]:
+    """The rest of a JSON array, item by item. Streaming parsers give up at half an emoji, which real exports hold."""
+    buffer, position, decoder = "", 0, json.JSONDecoder()
+    while True:
+        found = _NEXT_ITEM.search(buffer, position)
+        if found and found[0] == "]":
+            return
+        try:
+            item, position = decoder.raw_decode(buffer, found.start() if found else len(buffer))
+        except (ValueError, RecursionError):
+            buffer, position = buffer[position:], 0
+            if not (more := text.read(max(len(buffer), _CHUNK))):
+                # Nothing after a break can be parsed, but the conversations before it are whole.
+                set_aside.update([DAMAGED] if found else [])
+                return
+            buffer += more
+        else:
+            yield item
 
 
 def _thread(parents: dict[str, str | None], leaf: str | None) -> list[str]:

@@ -96,8 +96,8 @@ def _reader(head: bytes, name: str) -> Reader | None:
         for module in (claude_code, codex):
             if module.recognises(record):
                 return module.read
-    if (where := chat_exports.location(text)) is not None:
-        return lambda file, set_aside: chat_exports.read(file, where, set_aside)
+    if (start := chat_exports.location(text)) is not None:
+        return lambda file, set_aside: chat_exports.read(file, start, set_aside)
     if text.startswith("{") and re.search(r'"(?:parentUuid|sessionId)"\s*:', text[:2000]) and name.endswith(".jsonl"):
         return claude_code.read  # its first record is longer than the head, as when it holds a picture
     lines = [line.strip("\0\r") for line in text.split("\n")[:2000] if line.strip()]

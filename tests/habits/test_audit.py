@@ -1,0 +1,117 @@
+import hashlib
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from procmine_dagster.cli import main
+from procmine_dagster.habits.audit.run import audit, verify
+from tests.habits.histories import ONE_OFFS, chats, snapshot
+
+NOTES = """# Reporting
+
+Every Monday I build the stock report:
+1. Export the counts from the warehouse system
+2. Save the totals in the shared vault
+I verify the totals against the ledger. Stop when they match. I have write access to the vault.
+
+Whenever a build fails I retry it until it passes.
+
+I chose a colour for the kitchen.
+"""
+
+
+@pytest.fixture
+def audited(tmp_path):
+    def audited(text, **options):
+        (tmp_path / "source.txt").write_text(text)
+        return audit(tmp_path / "source.txt", **options)
+
+    return audited
+
+
+def decisions(report):
+    return [(c.skill_decision, c.automation_decision, c.loop_decision) for c in report.result.candidates]
+
+
+def test_each_decision_cites_the_line_that_supports_it(audited):
+    report = audited(NOTES, approver="Ops lead")
+    assert (report.status, report.result.mode, report.result.side_effect_count) == ("OK", "manual", 0)
+    assert report.result.source_hash == hashlib.sha256(NOTES.encode()).hexdigest()
+    assert decisions(report) == [
+        ("SKILL_CANDIDATE", "AUTOMATION_CANDIDATE", "NO_LOOP"),
+        ("KEEP_MANUAL", "AUTOMATION_CANDIDATE", "LOOP_CANDIDATE"),
+    ]
+    stock, build = report.result.candidates
+    assert (stock.promotion, stock.stop_condition) == ("supervised_staged_write", "Stop when they match.")
+    assert (build.promotion, build.unknowns) == ("review_only", ["verifier", "permission"])
+    assert all(item.snippet in NOTES.split("\n")[item.line - 1] for item in report.evidence)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I exported the list, cleaned it and uploaded it.",
+        "I don't do the export every week.",
+        "It would be nice to run the export daily.",
+        "The weekly export was a one-off.",
+        "Q: Do you export the list every day?\nA: Hard to say.",
+        chats(ONE_OFFS),
+    ],
+)
+def test_repetition_that_is_denied_wished_for_or_only_asked_about_is_no_evidence(audited, text):
+    report = audited(text)
+    assert report.status == "INSUFFICIENT_EVIDENCE"
+    assert all(automation == "HOST_REQUIRED_REVIEW" for _, automation, _ in decisions(report))
+
+
+def test_an_interview_joins_the_answers_about_one_task(audited):
+    report = audited(
+        "Q: What takes time?\nA: I open the portal, then copy the rates.\n"
+        "Q: How often?\nA: Twice a week.\nQ: Anything else?\nA: I chase suppliers."
+    )
+    assert report.result.mode == "interview"
+    assert decisions(report) == [
+        ("SKILL_CANDIDATE", "AUTOMATION_CANDIDATE", "NO_LOOP"),
+        ("KEEP_MANUAL", "HOST_REQUIRED_REVIEW", "LOOP_CANDIDATE"),
+    ]
+
+
+def test_a_transcript_shows_repetition_by_repeating(audited):
+    report = audited(chats(["Summarise the open incidents"] * 3 + ONE_OFFS))
+    [candidate] = report.result.candidates
+    assert (report.result.mode, candidate.frequency) == ("session", "3 occurrences in the source")
+    assert [item.line for item in report.evidence] == [1, 3, 5]
+
+
+def test_missing_evidence_or_authority_needs_input(audited):
+    assert audited(" \n").status == audited(NOTES, max_bytes=100).status == "NEEDS_INPUT"
+    assert audited("Every Friday I pay the invoices.").status == "NEEDS_INPUT"
+    assert audited("Every Friday I pay the invoices.", approver="Finance lead").status == "OK"
+
+
+def test_candidates_are_bounded_and_the_rest_counted(audited):
+    result = audited(NOTES, max_candidates=1).result
+    assert (len(result.candidates), result.candidates_left_out) == (1, 1)
+
+
+def test_a_changed_source_or_recommendation_fails_verification(audited, tmp_path):
+    report = audited(NOTES, approver="Ops lead")
+    assert verify(report, tmp_path / "source.txt").status == "OK"
+    altered = report.model_copy(deep=True)
+    altered.result.candidates[0].loop_decision = "LOOP_CANDIDATE"
+    assert verify(altered, tmp_path / "source.txt").status == "VERIFY_FAILED"
+    audited(NOTES + "More.")
+    assert verify(report, tmp_path / "source.txt").status == "VERIFY_FAILED"
+
+
+def test_the_command_prints_no_secret_and_changes_nothing(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    key = "-----BEGIN RSA PRIVATE KEY-----\nevery day MIIEow\n-----END RSA PRIVATE KEY-----"
+    (tmp_path / "notes.md").write_text(f"Every day I log in as dana@example.org, my password is Tulip42!x\n{key}\n")
+    before = snapshot(tmp_path)
+    done = CliRunner().invoke(main, ["audit", "notes.md"])
+    assert (done.exit_code, json.loads(done.stdout)["status"]) == (0, "OK")
+    assert not any(secret in done.stdout for secret in ("dana", "Tulip42", "MIIEow"))
+    assert CliRunner().invoke(main, ["audit", "notes.md", "--out", "notes.md"]).exit_code == 2
+    assert snapshot(tmp_path) == before
