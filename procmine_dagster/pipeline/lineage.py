@@ -7,7 +7,7 @@ from, and only a query that has changed since is parsed. `python -m procmine_dag
 import hashlib
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -30,26 +30,34 @@ def column_lineage(graph: Graph, name: str) -> Lineage:
     return derive(graph, name) if stored is None else {column: text.split() for column, text in stored.items()}
 
 
-def parseable(sql: str) -> str:
-    """One macro has a name that sqlglot reserves and DuckDB does not."""
-    return re.sub(r"\bpercent\(", '"percent"(', sql)
-
-
 def parsed(graph: Graph, name: str) -> "Scope":
-    """A stage's query, with every star spelt out and every column tied to its table."""
+    return qualified(queries.query(name), _inputs(graph, name))
+
+
+def qualified(sql: str, tables: Mapping[str, list[str]]) -> "Scope":
+    """A query with every star spelt out and every column tied to its table."""
     import sqlglot
     from sqlglot.optimizer.qualify import qualify
     from sqlglot.optimizer.scope import build_scope
 
-    schema: dict[str, object] = {
-        table: dict.fromkeys(columns, "unknown") for table, columns in _inputs(graph, name).items()
-    }
-    tree = sqlglot.parse_one(parseable(queries.query(name)), dialect="duckdb")
+    schema: dict[str, object] = {table: dict.fromkeys(columns, "unknown") for table, columns in tables.items()}
+    tree = sqlglot.parse_one(sql, dialect="duckdb")
     scope = build_scope(
         qualify(tree, dialect="duckdb", schema=schema, quote_identifiers=False, validate_qualify_columns=False)
     )
     assert scope is not None
     return scope
+
+
+@cache
+def declared_columns(graph: Graph) -> dict[str, list[str]]:
+    """The columns of the tables that Python steps write."""
+    steps = [stage.step for stage in graph.stages.values() if stage.step]
+    return {
+        table: ["person", *re.findall(r'(?:^|,)\s*"?([a-z_]\w*)', columns)]
+        for step in steps
+        for table, columns in {**step.keeps, **step.feeds}.items()
+    }
 
 
 def derive(graph: Graph, name: str) -> Lineage:
@@ -95,12 +103,9 @@ def stored_text(graphs: Iterable[Graph]) -> str:
 
 def _inputs(graph: Graph, name: str) -> dict[str, list[str]]:
     """The columns of each table that the query reads."""
-    steps = [stage.step for stage in graph.stages.values() if stage.step]
-    declared = {table: columns for step in steps for table, columns in {**step.keeps, **step.feeds}.items()}
+    declared = declared_columns(graph)
     return {
-        table: ["person", *re.findall(r'(?:^|,)\s*"?([a-z_]\w*)', declared[table])]
-        if table in declared
-        else list(column_lineage(graph, table))
+        table: declared.get(table) or list(column_lineage(graph, table))
         for table in sorted(queries.tables_read(name))
         if table in declared or (table in graph.stages and table != name)
     }

@@ -1,0 +1,39 @@
+"""Answer "where does this number come from?" for any figure of a report."""
+
+import re
+from typing import Literal
+
+from procmine_dagster.errors import InputError
+from procmine_dagster.explain import paths, writing
+from procmine_dagster.explain.published import Published
+from procmine_dagster.explain.team import TeamExplainer
+from procmine_dagster.home import Client
+from procmine_dagster.pipeline import warehouse
+
+__all__ = ["Form", "explain", "list_figures"]
+
+Form = Literal["sample", "all", "json"]
+
+
+def explain(client: Client, figure: str, role: str | None = None, form: Form = "sample") -> str:
+    """The figure's formula, inputs, assumptions, runs and rows. It waits for any run of the client to end."""
+    report = re.split(r"[.\[]", figure.strip().casefold())[0]
+    with warehouse.connect(client) as connection:
+        if report == "habits":
+            from procmine_dagster.explain.habits import explain as explain_habit
+
+            if form == "json":
+                raise InputError("A figure of the habits report has no JSON form. Leave out --json.")
+            return explain_habit(connection, figure)
+        published = Published(connection, client)
+        explanation = (TeamExplainer(published) if report == "team" else published.explainer(role)).explain(figure)
+    return writing.as_json(explanation) if form == "json" else writing.as_text(explanation, is_complete=form == "all")
+
+
+def list_figures(client: Client, role: str | None = None) -> str:
+    """A line for each figure: of the roll-up if this is a team and no role is given, else of a ledger."""
+    with warehouse.connect(client) as connection:
+        published = Published(connection, client)
+        is_team = role is None and len(published.roles) > 1
+        figures = (TeamExplainer(published) if is_team else published.explainer(role)).figures
+    return "\n".join(f"{paths.spelt(path)} = {writing.shown_value(value)}" for path, value in figures.items())

@@ -1,0 +1,120 @@
+"""Take a SQL expression apart, keep the case that applied, and write it with names or with values."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from decimal import Decimal
+from typing import Any
+
+from sqlglot import exp
+
+Values = Mapping[exp.Expr, Any]
+
+# These have one value for the row, which comes from many rows.
+_GATHERING = (exp.AggFunc, exp.Filter, exp.Window, exp.Subquery, exp.IgnoreNulls)
+
+
+def terms(expression: exp.Expr) -> list[exp.Expr]:
+    """The columns and the aggregates that an expression does its arithmetic on."""
+    return list(dict.fromkeys(node for node in _outer(expression) if isinstance(node, (exp.Column, *_GATHERING))))
+
+
+def tests(expression: exp.Expr) -> list[exp.Expr]:
+    """What must be evaluated to know which case of each choice applied."""
+    return [test for node in _outer(expression) for test, _ in _cases(node) if test is not None]
+
+
+def as_applied(expression: exp.Expr, values: Values) -> tuple[exp.Expr, list[exp.Expr]]:
+    """The expression with each choice replaced by the case that applied, and the terms that decided those choices.
+
+    A scale, whose every case is a constant, is kept whole, since the constant alone would explain nothing.
+    """
+    if (cases := _cases(expression)) and all(isinstance(result, exp.Literal) for _, result in cases):
+        return expression, []
+    deciding: list[exp.Expr] = []
+
+    def apply(node: exp.Expr) -> exp.Expr:
+        if isinstance(node, exp.Cast):
+            return apply(node.this)
+        for test, result in _cases(node):
+            if test is None or values[test]:
+                deciding.extend(terms(test) if test is not None and not isinstance(node, exp.Coalesce) else ())
+                chosen = apply(result)
+                needs_brackets = isinstance(chosen, exp.Binary) and isinstance(node.parent, exp.Binary)
+                return exp.Paren(this=chosen) if needs_brackets else chosen
+            deciding.extend(terms(test))
+        return node.copy() if isinstance(node, (exp.Column, *_GATHERING)) else _rebuilt(node, apply)
+
+    applied = apply(expression)
+    return applied, [term for term in dict.fromkeys(deciding) if term not in terms(applied)]
+
+
+def with_names(expression: exp.Expr) -> str:
+    def plain(node: exp.Expr) -> exp.Expr:
+        if isinstance(node, exp.Cast) or _only_drops_noise(node):
+            return plain(node.this)
+        return exp.var(node.name) if isinstance(node, exp.Column) else _rebuilt(node, plain)
+
+    text = plain(expression).sql("duckdb", comments=False)
+    return re.sub(r"('[^']*')|[A-Z]+", lambda word: word[1] or word[0].lower(), text).replace(
+        "filter(where ", "filter ("
+    )
+
+
+def with_values(expression: exp.Expr, values: Values) -> str:
+    """Still SQL, so it can be pasted into DuckDB."""
+
+    def filled(node: exp.Expr) -> exp.Expr:
+        if not isinstance(node, (exp.Column, *_GATHERING)):
+            return _rebuilt(node, filled)
+        value = values[node]
+        if is_number(value):
+            return exp.var(f"({digits(value)})" if value < 0 else digits(value))
+        return exp.convert(value)
+
+    return with_names(filled(expression))
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+
+
+def digits(value: float) -> str:
+    """Enough digits that a rounded result still follows from them, and no separators."""
+    return f"{value:.6f}".rstrip("0").rstrip(".") if value else "0"
+
+
+def _only_drops_noise(node: exp.Expr) -> bool:
+    """Rounding to six places before the real rounding removes floating-point error, which a reader does not have."""
+    return isinstance(node, exp.Round) and isinstance(node.parent, exp.Round) and str(node.args.get("decimals")) == "6"
+
+
+def _outer(expression: exp.Expr) -> Iterator[exp.Expr]:
+    return expression.dfs(prune=lambda node: isinstance(node, _GATHERING))
+
+
+def _cases(node: exp.Expr) -> list[tuple[exp.Expr | None, exp.Expr]]:
+    """A choice as its tests and results in order; the last has no test. Empty for anything else."""
+    if isinstance(node, exp.Case):
+        subject = node.this
+        cases = [
+            (exp.EQ(this=subject.copy(), expression=case.this.copy()) if subject else case.this, case.args["true"])
+            for case in node.args["ifs"]
+        ]
+        return [*cases, (None, node.args.get("default") or exp.null())]
+    if isinstance(node, exp.If) and not isinstance(node.parent, exp.Case):
+        return [(node.this, node.args["true"]), (None, node.args.get("false") or exp.null())]
+    if isinstance(node, exp.Coalesce):
+        *options, last = node.this, *node.expressions
+        return [*((exp.paren(option).is_(exp.null()).not_(), option) for option in options), (None, last)]
+    return []
+
+
+def _rebuilt(node: exp.Expr, change: Callable[[exp.Expr], exp.Expr]) -> exp.Expr:
+    """A new node with each child changed. The children are read in place, where they still know their parents."""
+
+    def changed(value: Any) -> Any:
+        if isinstance(value, list):
+            return [changed(item) for item in value]
+        return change(value) if isinstance(value, exp.Expr) else value
+
+    return type(node)(**{name: changed(value) for name, value in node.args.items()})
