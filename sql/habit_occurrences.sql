@@ -12,7 +12,8 @@ select
     case
         when f.kind = 'after_edit' then null
         when f.kind in ('request', 'conversation') then if(count(e.seconds) = count(*), sum(e.seconds), null)
-        when count(e.at_seconds) = count(*) then nullif(max(e.at_seconds + coalesce(e.seconds, 0)) - min(e.at_seconds), 0)
+        when count(e.at_seconds) = count(*)
+            then nullif(max(e.at_seconds + coalesce(e.seconds, 0)) - min(e.at_seconds), 0)
     end as seconds,
     min(m.similarity) as similarity,
     bool_or(m.is_corrected) as is_corrected

@@ -52,6 +52,8 @@ measured as (
     inner join habit_scores as s on c.habit_id = s.habit_id
 ),
 
+-- The linter takes a lambda's parameter for a column.
+-- noqa: disable=RF03
 -- Each list holds the lower limits of scores 1 to 10. Where there are two, the better reading counts.
 scored as (
     select
@@ -71,6 +73,8 @@ scored as (
         round(10 * m.corrected_count / m.instance_count)::int as error_score
     from measured as m
 ),
+
+-- noqa: enable=RF03
 
 totalled as (
     select

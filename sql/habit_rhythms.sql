@@ -21,7 +21,8 @@ cadences as (
         g.habit_id,
         case
             when count(*) < 3 then null
-            when count(*) >= 5 and avg((g.gap_days = 1 or (g.gap_days = 3 and isodow(g.day) = 1))::int) >= 0.8 then 'daily'
+            when count(*) >= 5 and avg((g.gap_days = 1 or (g.gap_days = 3 and isodow(g.day) = 1))::int) >= 0.8
+                then 'daily'
             when avg((g.gap_days between 6 and 8)::int) >= 0.7 then 'weekly'
             when avg((g.gap_days between 26 and 35)::int) >= 0.7 then 'monthly'
             when avg((g.gap_days between 84 and 98)::int) >= 0.7 then 'quarterly'

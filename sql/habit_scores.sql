@@ -72,7 +72,10 @@ select
     v.habit_id,
     v.kind,
     v.is_candidate,
-    if(v.is_candidate, row_number() over best_first, null) as rank,
+    if(v.is_candidate, row_number() over (
+        partition by v.is_candidate
+        order by v.score desc nulls last, v.occurrence_count / v.variance ** 1.5 desc, v.habit_id asc
+    ), null) as rank,
     v.occurrence_count,
     v.dated_count,
     v.timed_count,
@@ -93,8 +96,4 @@ select
     v.weekly_value,
     v.score
 from valued as v
-window best_first as (
-    partition by v.is_candidate
-    order by v.score desc nulls last, v.occurrence_count / v.variance ** 1.5 desc, v.habit_id asc
-)
-order by rank nulls last, v.habit_id asc
+order by rank asc nulls last, v.habit_id asc

@@ -5,11 +5,11 @@ from pathlib import PurePosixPath
 
 import pandas as pd
 
-from procmine_dagster.habits import steps
 from procmine_dagster.habits.reports.publish import publish
 from procmine_dagster.pipeline.gates import gate, rule
 from procmine_dagster.pipeline.plan import Plan
 from procmine_dagster.pipeline.stage import Graph, Stage, Step
+from procmine_dagster.pipeline.steps import habits as steps
 from procmine_dagster.settings import Settings
 
 GROUP = "habits"

@@ -13,7 +13,7 @@ claims as (
     select
         u.habit_id,
         count(*) over (partition by u.event_no, u.kind = 'conversation') > 1 as is_shared,
-        e.kind is distinct from case
+        coalesce(e.kind, '') <> case
             when u.kind in ('request', 'conversation') then 'request'
             when u.kind in ('command', 'sequence') then 'command'
             else 'tool'

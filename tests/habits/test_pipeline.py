@@ -7,7 +7,7 @@ from skills_ref import validate
 from benchmarks import habits_histories
 from procmine_dagster.cli import main
 from procmine_dagster.errors import GateError, InputError
-from procmine_dagster.habits.explain import explain
+from procmine_dagster.explain.habits import explain
 from procmine_dagster.home import Client
 from procmine_dagster.pipeline import engine, warehouse
 from procmine_dagster.pipeline.habits import HABITS

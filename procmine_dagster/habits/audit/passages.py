@@ -81,7 +81,7 @@ def _split(lines: Sequence[str], is_interview: bool) -> Iterator[Passage]:
 
 def from_events(events: Sequence[Event]) -> list[Passage]:
     """Each habit, then each other request, since a person may say once that they do something every week."""
-    passages, used = [], set()
+    passages, used = [], set[int]()
     for habit in mine(events, HabitSettings()):
         runs = [[events[e] for e in occurrence.events] for occurrence in habit.occurrences]
         if not habit.is_scheduled and all(event.text for event in runs[0]):

@@ -2,16 +2,17 @@
 
 import dataclasses
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import pandas as pd
+import pyarrow
 
 from procmine_dagster.habits.fixes.ladder import Choice, choose, risks_of
 from procmine_dagster.habits.mining.words import instruction
 from procmine_dagster.habits.model import HABIT, Habit, Template
 from procmine_dagster.markup import one_line
-from procmine_dagster.pipeline.stage import Task
 from procmine_dagster.privacy import Screen
 
 SAMPLES = 4
@@ -64,16 +65,16 @@ def quote(text: str, screen: Screen, length: int = QUOTE_LENGTH) -> str:
     return screen.redact(line if len(line) <= length else (line[:length].rpartition(" ")[0] or line[:length]) + " …")
 
 
-def gather(task: Task, screen: Screen) -> Findings:
-    events = task.tables["habit_events"].set_index("event_no").sort_index()
+def gather(tables: Mapping[str, pd.DataFrame], screen: Screen) -> Findings:
+    events = tables["habit_events"].set_index("event_no").sort_index()
     columns = {name: events[name].tolist() for name in ("file", "line", "source", "day", "tool", "text")}
-    forms = {row["habit_id"]: HABIT.validate_json(row["detail"]) for row in task.records("habit_forms")}
-    rhythms = {row["habit_id"]: row for row in _records(task, "habit_rhythms")}
-    patterns = {row["habit_id"]: row for row in _records(task, "habit_patterns")}
-    conversations = task.tables["habit_conversations"]
+    forms = {row["habit_id"]: HABIT.validate_json(row["detail"]) for row in _records(tables["habit_forms"])}
+    rhythms = {row["habit_id"]: row for row in _records(tables["habit_rhythms"])}
+    patterns = {row["habit_id"]: row for row in _records(tables["habit_patterns"])}
+    conversations = tables["habit_conversations"]
     in_scope = set(conversations["session_no"])
     occurrences: dict[str, list[dict[str, Any]]] = {name: [] for name in forms}
-    for row in sorted(task.records("habit_occurrences"), key=lambda row: (str(row["day"]), row["event_nos"])):
+    for row in sorted(_records(tables["habit_occurrences"]), key=lambda row: (str(row["day"]), row["event_nos"])):
         occurrences[row["habit_id"]].append(row)
 
     def sample(run: list[int]) -> Sample:
@@ -87,7 +88,7 @@ def gather(task: Task, screen: Screen) -> Findings:
 
     findings = []
     for scores in sorted(
-        _records(task, "habit_scores"), key=lambda row: (row["rank"] is None, row["rank"], row["habit_id"])
+        _records(tables["habit_scores"]), key=lambda row: (row["rank"] is None, row["rank"], row["habit_id"])
     ):
         habit, rows = forms[scores["habit_id"]], occurrences[scores["habit_id"]]
         figures, pattern = scores | rhythms[habit.id], patterns.get(habit.id)
@@ -113,7 +114,7 @@ def gather(task: Task, screen: Screen) -> Findings:
     return Findings(
         findings,
         Counter(events["kind"].tolist()),
-        {row["reason"]: row["entry_count"] for row in task.records("habit_reading")},
+        {row["reason"]: row["entry_count"] for row in _records(tables["habit_reading"])},
         int(typed["day"].isna().sum()),
         conversations.assign(
             domain=conversations["domain"].map({d: screen.redact(d) for d in conversations["domain"].unique()})
@@ -121,10 +122,10 @@ def gather(task: Task, screen: Screen) -> Findings:
     )
 
 
-def _records(task: Task, table: str) -> list[dict[str, Any]]:
-    """pandas turns whole numbers into floats in a column that has a null."""
-    whole = ("rank", "time_score")
-    return [{k: int(v) if k in whole and v is not None else v for k, v in row.items()} for row in task.records(table)]
+def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """Plain values, with None for null. pandas turns whole numbers into floats in a column that has a null."""
+    whole = table.astype({name: "Int64" for name in ("rank", "time_score") if name in table})
+    return pyarrow.Table.from_pandas(whole, preserve_index=False).to_pylist()
 
 
 def _spread(runs: list[list[int]], count: int) -> list[list[int]]:

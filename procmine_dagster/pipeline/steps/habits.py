@@ -111,7 +111,7 @@ def scope(task: Task) -> Mapping[str, Rows]:
 def draft(task: Task) -> Mapping[str, Rows]:
     settings, privacy = task.given
     screen = Screen(privacy.settings, task.tables["habit_terms"]["term"].tolist(), privacy.keep)
-    files = report_files(gather(task, screen), settings, screen)
+    files = report_files(gather(task.tables, screen), settings, screen)
     proven = {path.rpartition("/")[0] for path, text in files.items() if path.endswith("/proof.json") and _passed(text)}
     return {
         "habit_drafts": [
