@@ -2,7 +2,7 @@
 
 from procmine_dagster.advice import english
 from procmine_dagster.advice.model import Verdict
-from procmine_dagster.advice.reading import MESSAGES, READING_ACTS
+from procmine_dagster.advice.reading import MESSAGES, READING_ACTS, WRITING_ACTS
 from procmine_dagster.advice.routes import Choice, Subject
 from procmine_dagster.settings import Settings
 
@@ -11,7 +11,7 @@ def approaches(subject: Subject, choice: Choice, settings: Settings, not_needed:
     place = subject.place(subject.main)
     return {
         "kill": f"Confirm that nobody still relies on {place}, then stop. {not_needed}".strip(),
-        "leave_as_is": f"Keep it manual. Write down the steps around {place}, so that others can cover it.",
+        "leave_as_is": f"Keep it manual. A short how-to for {place} would let others cover it.",
         "redesign": _redesign(subject),
         "automate": _first_move(subject, choice, settings),
     }
@@ -54,8 +54,17 @@ def _redesign(subject: Subject) -> str:
             f"Keep {subject.place(revisited)} open beside {subject.place(beside)}: "
             f"it was returned to {returns:,} times in {english.counted(subject.evidence.runs, 'run')}."
         )
+    longest = max(subject.profile.steps, key=subject.share)
+    cost = f"Step {longest.step_no} takes longest, at {subject.minutes[longest.step_no]:.1f} minutes a run."
+    sheet = next((step for step in subject.path if step.surface == "sheet" and step.act in WRITING_ACTS), None)
     if first.surface in MESSAGES and main.act in ("reply", "send"):
-        return f"Keep a standard reply to {subject.place(first)}, and answer them in one batch a day."
-    if first.surface in MESSAGES and main.surface not in MESSAGES:
-        return f"Ask senders in {subject.apps[first.step_no]} for a fixed format that matches {place}."
-    return f"Write a checklist for {place}{links}"
+        change = f"Handle {subject.place(first)} in batches, from a standard answer."
+    elif subject.profile.category == "Review Pipeline":
+        change = f"Agree rules for what passes in {place} without a closer look, so that only exceptions take time."
+    elif first.surface in MESSAGES and main.surface not in MESSAGES:
+        change = f"Ask senders in {subject.apps[first.step_no]} for a fixed format that matches {place}."
+    elif sheet and sources:
+        change = f"Lay {subject.place(sheet)} out so that the data from {sources} drops in unchanged."
+    else:
+        change = f"Write a checklist for {place}{links}"
+    return f"{change} {cost}"

@@ -54,6 +54,7 @@ def scores(reading: Reading) -> dict[Category, float]:
         * (
             1.5
             + 2 * in_sheets
+            + 0.75 * (in_sheets > created > 0)  # figures worked out, then presented
             + 1.0 * any(step.has_cue("report") for step in path)
             + 0.75 * any(step.surface == "dashboard" for step in path)
             + 1.0 * (last.act == "send")

@@ -8,7 +8,7 @@ from procmine_dagster.advice.reading import DOCUMENTS, MESSAGES
 from procmine_dagster.advice.routes import CLAUDE, Choice, Subject
 
 MAX_NAMED_STEPS = 5
-SLIGHT_SHARE = 0.05  # of a run: too little to mention as work left over
+SLIGHT_SHARE = 0.05  # of a run: too little to mention
 
 
 def mechanism(subject: Subject, choice: Choice, state: FutureState) -> str:
@@ -47,6 +47,7 @@ def _work(subject: Subject, steps: list[StepProfile], follows_trigger: bool) -> 
     """What the tool does, in the order of the steps. A message that starts the run is read first and answered last."""
     first, main = subject.path[0], subject.main
     named = sorted(steps, key=lambda step: -subject.share(step))[:MAX_NAMED_STEPS]
+    named = [step for step in named if step in subject.path or subject.share(step) > SLIGHT_SHARE] or named
     if main not in steps:
         named.append(main)
     parts: list[tuple[str, str]] = []

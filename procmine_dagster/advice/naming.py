@@ -17,7 +17,7 @@ _ENTRY_VERBS = {word: word.title() for word in ("create", "schedule", "assign", 
 
 def name(reading: Reading, category: Category, main: Step) -> str:
     """Creative work is named after its assisted slice, so that no name promises to automate the writing."""
-    if main.act in ("use", *READING_ACTS) and category != "Research & Synthesis":
+    if main.act in ("use", *READING_ACTS):
         return f"Work in {main.place}"
     if category == "Content Generation":
         return f"Gather material to draft {_document(main)}"
@@ -27,6 +27,11 @@ def name(reading: Reading, category: Category, main: Step) -> str:
         return _response_name(reading, main)
     if category == "Review Pipeline":
         return _review_name(reading, main)
+    if main.surface == "sheet" and main.phrase and main.act == "enter" and not _is_made_anew(main):
+        head = english.singular(main.phrase.noun.rpartition(" ")[2])
+        if [head] == [english.singular(word.lower()) for word in _title_noun(main)[-1:]] and not _is_a_kind(head):
+            where = main.place.removesuffix(f" in {main.app}")  # the sheet is a list of the things themselves
+            return f"{english.upper_first(main.phrase.verb)} {_things([head], reading) or 'items'} in {where}"
     sheets = [step for step in reading.path if step.surface == "sheet"]
     sheets = [step for step in sheets if step.act not in READING_ACTS or main.surface in MESSAGES]
     is_sheet_work = sheets and (main.surface in MESSAGES or (sheets[0].share > main.share and _is_made_anew(sheets[0])))
@@ -61,6 +66,10 @@ def _is_made_anew(step: Step) -> bool:
     return "…" in step.label
 
 
+def _is_a_kind(word: str) -> bool:
+    return word.lower() in lexicon.word_set("document_kinds")
+
+
 def _document(step: Step) -> str:
     words = screens.name_words(step.label.partition(": ")[0])
     while words and any(lexicon.fold(words[-1]) in lexicon.word_set(name) for name in ("breaks", "periods")):
@@ -72,8 +81,7 @@ def _document(step: Step) -> str:
         return f"{english.plural(kind)} in {screens.app_name(step.app)}"
     if len(words) > MAX_OBJECT_WORDS:
         return f"“{' '.join(words[: MAX_OBJECT_WORDS + 2])}{' …' * (len(words) > MAX_OBJECT_WORDS + 2)}”"
-    says_its_kind = words[-1].lower() in lexicon.word_set("document_kinds")
-    return f"the {' '.join(words)}" + ("" if says_its_kind else f" {kind}")
+    return f"the {' '.join(words)}" + ("" if _is_a_kind(words[-1]) else f" {kind}")
 
 
 def _title_noun(step: Step) -> list[str]:
@@ -81,6 +89,8 @@ def _title_noun(step: Step) -> list[str]:
     words: list[str] = []
     for word in screens.name_words(step.label):
         folded = lexicon.fold(word)
+        if words and folded.endswith("ed") and len(folded) > 5:  # "Score exceeded" has become a sentence
+            break
         is_command = folded in lexicon.word_set("commands") or folded == lexicon.fold(step.app)
         if not (is_command or folded in lexicon.word_set("breaks") or folded in lexicon.word_set("determiners")):
             words.append(word)
@@ -157,7 +167,7 @@ def _entry_name(reading: Reading, main: Step) -> str:
     for step in reading.path[1:]:  # a request and a later screen that name the same thing show what is being made
         made = [english.singular(word.lower()) for word in _title_noun(step)]
         if first.surface in MESSAGES and asked and asked[-1:] == made[-1:] and step.act == "enter":
-            main = step
+            return f"Create {_things(_title_noun(first), reading) or step.place}"
     app = screens.app_name(main.app)
     things = _object(reading, main) or _record(reading)
     if main.surface in MESSAGES:

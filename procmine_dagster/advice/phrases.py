@@ -10,7 +10,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
 
 from procmine_dagster.advice import lexicon
 from procmine_dagster.advice.lexicon import Verb
@@ -130,22 +129,27 @@ def _clauses(tokens: list[str]) -> Iterator[tuple[Verb, str]]:
 
 
 def _noun_phrase(tokens: list[str]) -> str:
-    """The plain words that open `tokens`. One "and" may join two nouns, but not a noun and the next verb."""
+    """The plain words that open `tokens`. A comma or "and" may join nouns, but not a noun and the next verb."""
     words: list[str] = []
-    for token, following in pairwise([*tokens, ""]):
-        if not words and (token in lexicon.word_set("determiners") or token in ("next", "new")):
+    for token, following, after in zip(tokens, [*tokens[1:], ""], [*tokens[2:], "", ""], strict=False):
+        if not words and (token in lexicon.word_set("determiners") or token == "new"):
             continue
-        joins_nouns = (
-            token == "and" and words and "and" not in words and _is_plain(following) and not _is_verb(following)
-        )
+        may_join = words and "and" not in words and _is_plain(following) and not _is_verb(following)
         trails_the_noun = words and _is_verb(token) and not _is_plain(following)  # "the invoice attached"
         if token.endswith(("'s", "’s")):
             words = []
-        elif joins_nouns or (_is_plain(token) and not trails_the_noun):
+        elif token == "," and may_join and after == "and":
+            words[-1] += ","
+        elif (
+            (token == "and" and may_join)
+            or (token == "next" and not words)
+            or (_is_plain(token) and not trails_the_noun)
+        ):
             words.append(token)
         else:
             break
-    return " ".join(words) if len(words) - ("and" in words) <= MAX_PHRASE_WORDS else ""
+    is_whole = words and words[-1] != "next" and ("and" in words or not any("," in word for word in words))
+    return " ".join(words) if is_whole and len(words) - ("and" in words) <= MAX_PHRASE_WORDS else ""
 
 
 def _is_verb(word: str) -> bool:

@@ -83,6 +83,8 @@ def profile(reading: Reading, category: Category, step_actions: Sequence[str] = 
 def _action(step: Step, opens_the_run: bool) -> str:
     """A verb and an object. The app is named only when nothing else is, since it has a column of its own."""
     where = step.place.removesuffix(f" in {screens.app_name(step.app)}")
+    if step.surface == "chat" and step.act in ("read", "reply"):
+        where = f"the message in {where}"
     if step.surface in MESSAGES and step.act == "reply" and opens_the_run:
         return f"{'Read and return to' if step.is_inferred else 'Read and answer'} {where}"
     phrase = step.phrase
@@ -97,8 +99,8 @@ def _action(step: Step, opens_the_run: bool) -> str:
         return f"{english.upper_first(phrase.verb)} the {phrase.noun}" + f" {link} {where}" * (not says_no_more)
     if step.act in ("reply", "send") and step.surface != "chat":
         return "Write the reply" if step.act == "reply" else f"Send {where if step.surface == 'email' else 'a message'}"
-    if step.act == "send":
-        return f"Post in {where}"
+    if step.act in ("reply", "send"):
+        return f"Post in {where}" if step.act == "send" else f"Answer {where}"
     if step.act == "enter" and step.surface in (*DOCUMENTS, *MESSAGES):
         return f"Update {where}"
     return f"{lexicon.act_wording(step.act, 'verb')} {where}"
@@ -189,8 +191,15 @@ def _what_it_is(reading: Reading, category: Category, main: Step) -> str:
         )
         return f"Responds to {first.place}" + (f", using {used}." if used else ".")
     if category == "Review Pipeline":
-        return f"Checks items in {main.place}" + (f", using {named}." if named else ".")
-    verb = "Writes in" if main.act in CREATIVE_ACTS else "Updates" if main.surface in DOCUMENTS else "Fills in"
+        checked = next((step for step in reading.path if step.act == "check" and step.phrase), None)
+        if checked and checked.phrase and checked.phrase.noun and checked is not main:
+            return f"Checks the {checked.phrase.noun} in {checked.app} and settles them in {main.place}."
+        verb = "Decides on" if main.act == "decide" else "Checks"
+        items = f"the {main.phrase.noun}" if main.phrase and main.phrase.noun else "items"
+        return f"{verb} {items} in {main.place}" + (f", using {named}." if named else ".")
+    if main.act in CREATIVE_ACTS:
+        return f"Produces {main.place}" + (f", drawing on {named}." if named else ".")
+    verb = "Sends" if main.surface in MESSAGES else "Updates" if main.surface in DOCUMENTS else "Fills in"
     after = [step for step in others if step.no > main.no and step.act in WRITING_ACTS]
     written = english.listing((step.place if step.surface == "system" else _short(step, main) for step in after), 2)
     then = f", then {'fills in' if after[0].surface == 'system' else 'updates'} {written}" if after else ""

@@ -140,6 +140,7 @@ def read(evidence: Evidence, shared_segments: frozenset[str], is_foreign: bool) 
                 spread=spreads.get(row["step_no"], 1),
             )
         )
+    steps = [_without_spill(step, steps) for step in steps]
     stated = [replace(step, act=_stated_act(step, steps)) for step in steps]
     steps = [step if step.act else replace(step, act=_inferred_act(step, stated), is_inferred=True) for step in stated]
     rows = evidence.rows
@@ -175,6 +176,17 @@ def _spreads(evidence: Evidence) -> dict[int, float]:
     return spreads
 
 
+def _without_spill(step: Step, steps: list[Step]) -> Step:
+    """A captured row can run on into the next screen. What a much longer step says as often belongs to that step."""
+    longer = [phrase for other in steps if other.share > 3 * step.share for phrase in other.said.phrases if phrase.noun]
+    own = tuple(
+        phrase
+        for phrase in step.said.phrases
+        if not any((p.verb, p.noun) == (phrase.verb, phrase.noun) and p.share >= phrase.share for p in longer)
+    )
+    return replace(step, said=replace(step.said, phrases=own))
+
+
 def _title_acts(label: str, surface: str, mail_act: str, is_first: bool) -> tuple[str, ...]:
     """A message's subject or a PDF's name says what it is about, not what is done with it."""
     acts = [act for word in screens.name_words(label) if (act := lexicon.title_act(lexicon.fold(word)))]
@@ -183,9 +195,7 @@ def _title_acts(label: str, surface: str, mail_act: str, is_first: bool) -> tupl
     if surface == "pdf":
         return tuple(act for act in acts if act == "look_up")
     if surface in DOCUMENTS:
-        return tuple(
-            act for act in acts if act == "check" or (act in (*CREATIVE_ACTS, "decide") and surface != "sheet")
-        )
+        return tuple(act for act in acts if act in (("check",) if surface == "sheet" else (*CREATIVE_ACTS, "decide")))
     return tuple(act for act in acts if act not in CREATIVE_ACTS)
 
 
@@ -205,7 +215,7 @@ def _stated_act(step: Step, steps: list[Step]) -> str:
         step.surface in ("pdf", "dashboard") or (opens_the_run and "collect" in reads and "check" not in acts)
     ):
         acts = reads
-    if acts == ["read"]:  # every summary "views" something, so a title's "Approve" or "New" says more
+    if set(acts) <= {"read", "collect"}:  # any summary may "view" or "copy", so a title's "Approve" or "New" says more
         acts += step.title_acts
     return min(acts or step.title_acts, key=_PRECEDENCE.index, default="")
 
@@ -214,8 +224,10 @@ def _in_context(phrase: Phrase, step: Step) -> str:
     """The same verb is different work on different surfaces: drafting a reply or a bill makes no content."""
     if step.surface in MESSAGES:
         return {"draft": "send", "summarise": "send", "check": "read"}.get(phrase.act, phrase.act)
-    if phrase.act == "send" and step.surface == "system" and "transfer" in step.title_acts:
-        return "transfer"
+    if phrase.act == "send" and step.surface == "system":  # sending a form is submitting it
+        return next((act for act in step.title_acts if act in WRITING_ACTS), "send")
+    if phrase.act == "check" and step.surface == "web":
+        return "research"
     is_prose = english.singular(phrase.noun.rpartition(" ")[2]) in lexicon.word_set("prose")
     if phrase.act == "draft" and step.surface in ("sheet", "system") and not (is_prose and step.surface == "system"):
         return "enter" if step.minutes < LONG_STEP_MINUTES or step.surface == "sheet" else "draft"
@@ -231,9 +243,11 @@ def _inferred_act(step: Step, steps: list[Step]) -> str:
     if step.surface in MESSAGES:
         if step.no <= first.no:
             return "reply" if step.is_returned_to and later else "read"
+        if step.surface == "chat" and not step.is_on_path and not step.label:
+            return "use"
         if any(other.surface not in MESSAGES and other.share > step.share for other in later):
             return "read"
-        return "reply" if first.app == step.app and first.share >= GLANCE_SHARE else "send"
+        return "reply" if (first.app, first.label) == (step.app, step.label) and first.share >= GLANCE_SHARE else "send"
     if step.surface in _ACT_OF_SURFACE:
         return _ACT_OF_SURFACE[step.surface]
     if step.surface in ("document", "slides"):

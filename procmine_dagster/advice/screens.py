@@ -127,7 +127,7 @@ def place(label: str, app: str, surface: str) -> str:
     if file_name(label):
         if name_words(label):
             return label
-        return "the PDF" if surface == "pdf" else f"the file in {app}"
+        return "the PDF" if surface == "pdf" else f"the {_ITEMS.get(surface, 'file')} in {app}"
     if not label:
         return f"the {_ITEMS[surface]} in {app}" if surface in _ITEMS else app
     if surface in ("email", "ticket"):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from procmine_dagster import advice
+from procmine_dagster import advice, privacy
 from procmine_dagster.settings import Settings
 from tests.advice.evidence import BOOKINGS, BRIEFING, CUSTOMERS, PERMITS, Screen, evidence, profile_of
 
@@ -166,6 +166,25 @@ def test_pains_and_decision_points_are_counted():
     assert profile.decision_points[0].question == "Need to consult Funding Policy.pdf?"
     assert profile.decision_points[0].branches == ["Yes: step 2 (5 of 20 runs)", "No: skip it (15 runs)"]
     assert profile_of(BOOKINGS).decision_points == []
+
+
+def test_a_list_of_fields_is_kept_whole_and_a_longer_steps_words_do_not_spill():
+    typed = "Typed the name, street and town, then paused."
+    sheet = Screen("Excel", "Spreadsheets", "Members.xlsx", 1, (f"Read the totals. {typed}",))
+    profile = profile_of(evidence(sheet, Screen("Zorb", "Other", "New member", 6, (typed,))))
+    assert [step.action for step in profile.steps] == [
+        "Read the totals in Members.xlsx",
+        "Type the name, street and town in “New member”",
+    ]
+
+
+@pytest.mark.parametrize("category", TITLES_ONLY)
+def test_the_wording_itself_never_looks_private(category):
+    process, _ = TITLES_ONLY[category]
+    profile = profile_of(process)
+    (proposal,) = advice.propose([(process, profile)], Settings(), [])
+    texts = [profile.what_it_is, profile.path_description, proposal.mechanism, *proposal.approach.values()]
+    assert [text for text in texts if privacy.Screen(Settings().privacy).scan(text)] == []
 
 
 def test_look_alikes_get_different_names_and_mechanisms():
