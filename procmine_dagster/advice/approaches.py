@@ -29,7 +29,8 @@ def _first_move(subject: Subject, choice: Choice, settings: Settings) -> str:
         return f"Ask the developers of {choice.tool} to quote for feeding {place}; the work spans {apps}."
     if choice.route == "claude_cowork":
         return f"Have someone connect {apps} to Claude, where a connector exists, and trial it on {place}."
-    build = f"confirm that {choice.tool} can reach {apps}, then build the flow to {place}."
+    reads_pdf = " and read the PDFs" * any(step.surface == "pdf" for step in choice.steps)
+    build = f"confirm that {choice.tool} can reach {apps}{reads_pdf}, then build the flow to {place}."
     owner = settings.automation_owner
     if not owner:
         return f"Name an owner to {build}"
@@ -42,13 +43,15 @@ def _redesign(subject: Subject) -> str:
     place = subject.place(main)
     if main.act in ("use", *READING_ACTS):
         return f"The capture does not show what is done in {place}. Watch one run with its owner before changing it."
-    sources = english.listing((subject.place(s) for s in subject.path if s.act in READING_ACTS and s is not main), 2)
+    consulted = [step for step in subject.path if step.act in READING_ACTS and step.surface not in MESSAGES]
+    sources = english.listing(map(subject.place, consulted), 3)
     links = f", with direct links to {sources}." if sources else "."
     if subject.is_creative:
         return f"Start each run from a fixed outline of {place}{links}"
     revisited = max(subject.profile.steps, key=lambda step: subject.revisits[step.step_no])
     returns = subject.revisits[revisited.step_no]
-    beside = next((step for step in (main, *subject.path) if step.place != revisited.place), None)
+    others = [step for step in subject.path if step.place != revisited.place]
+    beside = max(others, key=lambda step: subject.revisits[step.step_no], default=None)
     if beside and returns >= max(3, subject.evidence.runs / 2) and revisited.surface not in MESSAGES:
         return (
             f"Keep {subject.place(revisited)} open beside {subject.place(beside)}: "

@@ -30,8 +30,11 @@ def trigger(subject: Subject) -> str:
     if _is_prompted(subject):
         if first.surface == "chat":
             return f"When a message in {place} calls for it"
-        item = place.removeprefix("the ").removesuffix(f" in {app}") if place != app else first.surface
-        return f"When a new {item} arrives in {app}" if "“" in item else f"For each such {first.surface} in {app}"
+        if "“" in place:
+            return f"When a new {place.removeprefix('the ').removesuffix(f' in {app}')} arrives in {app}"
+        work = max((step for step in subject.path if step.surface not in MESSAGES), key=subject.share, default=None)
+        purpose = f" that calls for {subject.place(work)}" if work else ""
+        return f"For each {first.surface} in {app}{purpose}"
     rows = subject.evidence.rows
     if rows["case_id"].nunique() >= 1.5 * rows["day_no"].nunique():
         return f"For each new {'row' if first.surface == 'sheet' else 'item'} in {app}"

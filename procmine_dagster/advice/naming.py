@@ -198,7 +198,9 @@ def _review_name(reading: Reading, main: Step) -> str:
         return f"Complete {activity} in {screens.app_name(main.app)}"
     first = reading.path[0]
     where = first if main.surface in DOCUMENTS and first.surface not in MESSAGES else main
-    things = _object(reading, *(step for step in reading.path if step.surface not in DOCUMENTS), main)
+    things = _object(
+        reading, *(step for step in reading.path if step.surface not in DOCUMENTS and not step.is_alarm), main
+    )
     return f"Review {things} in {screens.app_name(where.app)}" if things else f"Review {where.place}"
 
 

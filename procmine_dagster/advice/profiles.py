@@ -88,7 +88,8 @@ def _action(step: Step, opens_the_run: bool) -> str:
     if step.surface in MESSAGES and step.act == "reply" and opens_the_run:
         return f"{'Read and return to' if step.is_inferred else 'Read and answer'} {where}"
     phrase = step.phrase
-    if phrase and phrase.noun and not (step.surface in MESSAGES and step.act in ("read", "reply")):
+    if phrase and phrase.noun and _noun_adds_something(step, phrase.noun):
+        verb = "Read" if step.act == "read" else english.upper_first(phrase.verb)
         link = {"collect": "from", "transfer": "into"}.get(step.act, "in")
         link = {"attach": "to", "place": "in", "add": "to", "run": "in", "select": "in"}.get(phrase.verb, link)
         says_no_more = (
@@ -96,7 +97,7 @@ def _action(step: Step, opens_the_run: bool) -> str:
             or step.label.lower() in phrase.noun
             or where.lower().strip("“”") == phrase.noun
         )
-        return f"{english.upper_first(phrase.verb)} the {phrase.noun}" + f" {link} {where}" * (not says_no_more)
+        return f"{verb} the {phrase.noun}" + f" {link} {where}" * (not says_no_more)
     if step.act in ("reply", "send") and step.surface != "chat":
         return "Write the reply" if step.act == "reply" else f"Send {where if step.surface == 'email' else 'a message'}"
     if step.act in ("reply", "send"):
@@ -104,6 +105,14 @@ def _action(step: Step, opens_the_run: bool) -> str:
     if step.act == "enter" and step.surface in (*DOCUMENTS, *MESSAGES):
         return f"Update {where}"
     return f"{lexicon.act_wording(step.act, 'verb')} {where}"
+
+
+def _noun_adds_something(step: Step, noun: str) -> bool:
+    if step.surface in ("email", "ticket"):  # a constant subject says more than "the request"
+        return not step.label and step.act != "reply"
+    if step.surface == "chat":
+        return step.act not in ("read", "reply")
+    return not (screens.file_name(step.label) and noun in step.label.lower())
 
 
 def _step_profile(step: Step, reading: Reading, is_templated: bool) -> StepProfile:

@@ -33,13 +33,14 @@ def _proposal(subject: Subject, settings: Settings, checks: Sequence[ConnectorCh
         app for app in subject.apps_of([*subject.mechanical, subject.main]) if not routes.is_among(app, verified)
     ]
     is_driven_by_claude = choice.route == "claude_cowork" and state == "ai_augmented"
+    is_a_project = choice.route in ("internal_app", "n8n", "gumloop") or subject.profile.difficulty == "Hard"
     return Proposal(
         process_id=subject.profile.process_id,
         not_needed_reason=not_needed,
         route=choice.route,
         tool=choice.tool,
         future_state=state if mechanism else "no_change",
-        effort_tier="extra_engagement" if choice.route in ("internal_app", "n8n", "gumloop") else "quick_win",
+        effort_tier="extra_engagement" if is_a_project else "quick_win",
         feasibility="none" if not mechanism else "agent" if is_driven_by_claude else "api",
         mechanism=mechanism,
         removes_steps=[step.step_no for step in choice.steps],

@@ -111,7 +111,10 @@ def read(evidence: Evidence, shared_segments: frozenset[str], is_foreign: bool) 
         runs = texts[row["step_no"]] if len(steps) < SAMPLED_STEPS else []
         titles = [[title for title, _ in run] for run in texts[row["step_no"]]]
         said = read_summaries([found for run in runs if (found := [summary for _, summary in run if summary])])
-        mail_act, screen = screens.split_mail_prefix(row["screen"])
+        has_words = any(map(screens.name_words, screens.segments(row["screen"], row["app"])))
+        mail_act, screen = screens.split_mail_prefix(
+            row["screen"] if has_words else screens.steady_title(titles) or row["screen"]
+        )
         screen = screens.constant_part(screen, titles)
         label = screens.label(screen, row["app"], shared_segments)
         is_a_form = any(lexicon.title_act(word) in WRITING_ACTS for word in lexicon.folded_words(label)[:1])

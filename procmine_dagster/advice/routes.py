@@ -94,8 +94,12 @@ def choose(subject: Subject, settings: Settings) -> Choice:
         feature = _native_feature(subject)
         if own and feature and subject.share(*own) >= NATIVE_COVERAGE * subject.share(*steps):
             return Choice("current_stack", subject.target, own, feature)
+    # A client who already runs a tool should try it on documents before taking on a second one.
+    runs_a_tool = settings.automation_tools and settings.automation_owner
     needs_reading = any(
-        step.surface == "pdf" or step.act == "decide" or (step.act, step.surface) == ("reply", "email")
+        (step.surface == "pdf" and not runs_a_tool)
+        or step.act == "decide"
+        or (step.act, step.surface) == ("reply", "email")
         for step in subject.path
     )
     if subject.is_creative or needs_reading or not (settings.automation_tools or settings.automation_owner):

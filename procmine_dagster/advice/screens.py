@@ -69,6 +69,12 @@ def constant_part(screen: str, titles_by_run: Sequence[Sequence[str]]) -> str:
     return _LETTERS_OR_DIGITS.sub(keep, _PSEUDONYM.sub("…", screen[:MAX_TITLE_CHARS]))
 
 
+def steady_title(titles_by_run: Sequence[Sequence[str]]) -> str:
+    """A title that nearly every run has word for word, or nothing. It names a screen whose mask left no words."""
+    seen = Counter(title for titles in titles_by_run for title in dict.fromkeys(titles))
+    return next((title for title, runs in seen.most_common(1) if runs >= max(4, 0.8 * len(titles_by_run))), "")
+
+
 def split_mail_prefix(screen: str) -> tuple[str, str]:
     """The act that a subject's "RE:" or "FW:" shows, and the subject without it."""
     prefix = _MAIL_PREFIX.match(screen)

@@ -242,3 +242,9 @@ def test_any_evidence_gets_a_whole_profile_and_a_consistent_proposal(screens, ru
     assert bool(proposal.mechanism) == bool(proposal.removes_steps) == bool(proposal.skill)
     assert proposal.human_remainder
     assert "⟦" not in profile.model_dump_json() + proposal.model_dump_json()
+
+
+def test_a_masked_name_that_every_run_shares_is_restored():
+    process = evidence(Screen("Zorb", "Other", "Member {id}"), Screen("Excel", "Spreadsheets", "Diary.xlsx"))
+    process.steps.loc[1, "screen"] = "….xlsx"
+    assert profile_of(process).steps[1].place == "Diary.xlsx"

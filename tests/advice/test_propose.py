@@ -135,3 +135,12 @@ def test_bands_can_be_overridden():
 def test_inferred_steps_lower_the_share_that_is_removed():
     inferred = evidence(Screen("Roomly", "Other", "Reservation {id}", 1), Screen("Kitchenware", "Other", "Catering", 3))
     assert (proposal_of(BOOKINGS).removal_base, proposal_of(inferred).removal_base) == (0.5, 0.35)
+
+
+def test_a_client_with_a_tool_and_an_owner_uses_it_and_a_hard_build_is_no_quick_win():
+    apps = [Screen(name, "Other", "New entry") for name in ("Zorb", "Quell", "Roomly")]
+    process = evidence(Screen("Outlook", "Mail", "{id}"), Screen("Adobe Acrobat", "PDF", "{id}.pdf"), *apps)
+    proposal = proposal_of(process, automation_tools=["Zapier"], automation_owner=True)
+    assert (proposal.tool, proposal.effort_tier) == ("Zapier", "extra_engagement")
+    assert "read the PDFs" in proposal.approach["automate"]
+    assert proposal_of(process, automation_tools=["Zapier"]).tool == "Claude"
