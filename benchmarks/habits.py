@@ -90,10 +90,10 @@ def run_habits(home: Path, *paths: Path) -> tuple[float, float, float]:
     """CPU seconds, wall seconds and peak megabytes of the whole command."""
     start = time.monotonic()
     command = [Path(sys.executable).with_name("procmine"), "habits", *paths, "--client", "bench", "--home", home]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
-        raise click.ClickException("procmine habits failed")
+        raise click.ClickException(process.stderr.read())
     return usage.ru_utime + usage.ru_stime, time.monotonic() - start, usage.ru_maxrss / 1024
 
 

@@ -168,6 +168,11 @@ def test_an_export_keeps_the_conversations_around_bad_text_and_before_a_cut(read
     assert (history.events[2].text, history.set_aside) == ("Next", {"damaged": 1})
 
 
+def test_a_conversation_with_an_unknown_role_is_counted_not_dropped_silently(read):
+    history = read(json.dumps([chatgpt("Hello")]).replace('"user"', '"USER"'), name="conversations.json")
+    assert (history.events, history.set_aside) == ([], {"damaged": 1})
+
+
 def test_claude_ai_takes_blocks_or_text_and_the_latest_edit(read):
     def message(name, parent, minute, sender="human", **fields):
         at = f"2025-03-03T09:0{minute}:00Z"

@@ -163,11 +163,17 @@ class _Corpus:
             for own, core in zip(keys, cores, strict=True)
         ]
 
+        vocabulary = {number: self._count(group) for number, group in enumerate(groups) if len(group) > 1}
+
         def similarity(leader: int, group: int) -> float:
-            score = self.cosine(cores[leader], cores[group])
+            core = cores[leader]
+            if sizes[group] > 1:
+                # A repeated wording may also match on words that only some of the leader's wordings use.
+                core += tuple(c for c in cores[group] if c not in core and c in vocabulary.get(leader, ()))
+            score = self.cosine(core, cores[group])
             if score < _OWN_WORDS_SIMILARITY or not self._actions_agree(cores[leader], cores[group]):
                 return 0
-            shared = set(cores[leader]).intersection(cores[group])
+            shared = set(core).intersection(cores[group])
             # Two words in common are often just one term, such as "cover letter", unless there is little else.
             if score >= (PARAPHRASE_SIMILARITY if len(shared) > 2 else 0.8):
                 return score

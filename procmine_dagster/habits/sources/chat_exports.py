@@ -83,8 +83,10 @@ def _chatgpt(conversation: Record, fallback_id: str, number: Callable[[], int]) 
     for name in filter(messages.__contains__, _thread(parents, leaf)):
         message = messages[name]
         role, content = message["author"]["role"], message.get("content") or {}
-        at = instant(message.get("create_time"))
+        at = instant(message.get("create_time")) or instant(message.get("create_time"), per_second=1000)
         event = Event("chatgpt", "reply", lines[name], "", at, session, key=_key(name, at, session))
+        if role not in ("user", "assistant", "system", "tool", "developer"):
+            raise ValueError("unknown role")
         is_hidden = (message.get("metadata") or {}).get("is_visually_hidden_from_conversation")
         if role == "assistant":
             recipient = message.get("recipient") or "all"
