@@ -1,6 +1,7 @@
 """Give a routine the screens that keep turning up in or beside its runs, and that no other run accounts for."""
 
 from collections import Counter, defaultdict
+from statistics import median
 
 from procmine_dagster import knowledge
 from procmine_dagster.mining.proposals import surprise
@@ -8,6 +9,7 @@ from procmine_dagster.mining.routine import Run
 from procmine_dagster.mining.stream import Visit, agree
 
 BRIEF_SECONDS = 15
+CALL_SECONDS = 600  # so long in a chat or call, next to a few runs, is a meeting that happened to come between
 SURPRISE = 7.0
 BEFORE, ANYWHERE = -1, -2  # slots, beside those named by the screen that they follow
 
@@ -34,19 +36,26 @@ def _adopt(visits: list[Visit], runs: list[Run], taken: set[int], free: Counter[
                 slots[visits[place].screen, ANYWHERE].setdefault(number, place)
 
     runs = [list(run) for run in runs]
+    talk = knowledge.load("mining")["meeting_groups"] + knowledge.load("mining")["communication_groups"]
     added: set[int] = set()
     for (screen, after), found in sorted(slots.items(), key=lambda item: -len(item[1])):
         found = {number: place for number, place in found.items() if place not in added}
         if len(found) < 2:
             continue
         share, exclusive = len(found) / len(runs), len(found) / free[screen]
-        if share < 0.4 and visits[min(found.values())].group in knowledge.load("mining")["meeting_groups"]:
+        first = visits[min(found.values())]
+        if (
+            share < 0.4
+            and first.group in talk
+            and median(visits[place].seconds for place in found.values()) > CALL_SECONDS
+        ):
             continue
         tied = sum(any(agree(visits[place], visits[other]) for other in runs[at][:12]) for at, place in found.items())
         is_regular = (share >= 0.4 and after != ANYWHERE) or (
             share >= 0.08 and (exclusive >= 0.5 or tied >= len(found) / 2)
         )
-        if is_regular and surprise(len(found), len(runs), free[screen] / free.total()) >= SURPRISE:
+        ways = 1 if share >= 0.4 else 3  # a rare step could have turned up at any point of a run
+        if is_regular and surprise(len(found), len(runs), ways * free[screen] / free.total()) >= SURPRISE:
             for number, place in found.items():
                 runs[number] = sorted([*runs[number], place])
                 added.add(place)

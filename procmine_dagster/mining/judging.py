@@ -56,13 +56,15 @@ class Evidence:
     def _is_steady(self) -> bool:
         if self.step_count == 1:  # there is no order to go by, only an ID that changes
             return self.has_fixed and self.has_special and self.id_share >= MOST and self.run_count >= OFTEN
-        if self._has_ids:
+        if self._has_ids or (self.has_special and self.id_share >= MOST and self.run_count >= 4 * OFTEN):
             return self.orderly_share >= ORDERLY / 2
+        if self.leak_share > MAX_LEAK and not self.has_system:
+            return False  # a topic that is everywhere for a while is a project
         if self.id_share < MOST and not self.has_system:
-            if self.leak_share > MAX_LEAK or (not self.has_special and self.span_share < 0.5):
-                return False  # a topic that is everywhere for a while is a project
+            if not self.has_special and self.span_share < 0.5:
+                return False  # so are documents that come and go
             if len(self.days) <= 2 and len(self.days) < self.run_count < 2 * OFTEN:
-                return False  # and so is one or two sittings of going round the same windows
+                return False  # and so are one or two sittings of going round the same windows
         return self.orderly_share >= (ORDERLY if self.has_fixed else ORDERLY_UNANCHORED)
 
     @property

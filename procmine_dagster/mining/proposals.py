@@ -25,6 +25,7 @@ MIN_ALONE = 8  # sightings before a screen with no company is tried on its own
 class Proposal:
     screens: list[int]
     own: set[int]  # those that seem to serve it alone
+    core: frozenset[int] = frozenset()  # those of the chain that it began as
 
 
 @dataclass
@@ -68,7 +69,7 @@ def propose(visits: list[Visit]) -> list[Proposal]:
             or any(chain.anchor in home for home in homes[screen])
         ]
         frequent = {screen for screen in screens if len(places[screen]) > 1.6 * chain.sightings}
-        _place(screens, frequent, proposals, holders)
+        _place(screens, frequent, chain.sightings, proposals, holders)
 
     # Its company may be an inbox, which is not in the skeleton, or it may be a routine by itself.
     lonely = Counter(visit.screen for visit in visits if not visit.discard_reason and not holders.get(visit.screen))
@@ -147,14 +148,20 @@ def surprise(count: int, tries: int, chance: float) -> float:
 
 
 def _place(
-    screens: list[int], frequent: set[int], proposals: list[Proposal], holders: dict[int, list[Proposal]]
+    screens: list[int],
+    frequent: set[int],
+    sightings: int,
+    proposals: list[Proposal],
+    holders: dict[int, list[Proposal]],
 ) -> None:
     """Make a chain a proposal of its own, or fold it into the one that it merely varies."""
     fresh = [screen for screen in screens if not holders[screen]]
     rivals = [rival for screen in screens for rival in holders[screen]]
     closest = max(rivals, key=lambda rival: len(set(rival.screens) & set(screens)), default=None)
     shared = set(closest.screens) & set(screens) if closest else set()
-    if closest and len(shared) >= 2 and (len(fresh) <= 1 or screens[0] in shared):
+    # It may open and close on the same two screens as the other, and yet go its own way in between.
+    is_apart = closest and len(shared) == 2 and closest.core - shared and sightings >= MIN_ALONE
+    if closest and len(shared) >= 2 and (screens[0] in shared or (len(fresh) <= 1 and not is_apart)):
         home, added = (
             closest,
             [screen for screen in fresh if screen == screens[0] or len(shared) == len(closest.screens)],
@@ -162,7 +169,7 @@ def _place(
         home.screens += added
         home.own.update(set(added) - frequent)
     else:
-        home, added = Proposal(screens, set(fresh) - frequent or {screens[0]}), screens
+        home, added = Proposal(screens, set(fresh) - frequent or {screens[0]}, frozenset(screens)), screens
         proposals.append(home)
     for screen in added:
         holders[screen].append(home)

@@ -74,6 +74,8 @@ class Reader:
         screen = visit.screen
         users = self.users.get(screen, ()) if visit.can_be_step else ()
         outside = self.outside.get(screen, 0.0)
+        if users and visit.seconds > gap_seconds / 2 and not visit.ids:
+            users = [number for number in users if screen not in self.routines[number].numbered]
         endings = self._endings(readings)
         for ending in endings.values():
             if ending[0] > idle[0]:

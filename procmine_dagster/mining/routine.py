@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from statistics import fmean
 
+from procmine_dagster.mining.hints import is_id
 from procmine_dagster.mining.stream import Field, Visit
 from procmine_dagster.mining.variables import Variable, find_variables
 
@@ -68,6 +69,14 @@ class Routine:
     @cached_property
     def variables(self) -> dict[Field, Variable]:
         return find_variables(self._visits, self._sample)
+
+    @cached_property
+    def numbered(self) -> set[int]:
+        """Screens that nearly always show an ID in a run. Without one, the window is probably another document."""
+        shown: dict[int, list[bool]] = defaultdict(list)
+        for visit in (self._visits[place] for run in self._sample for place in run):
+            shown[visit.screen].append(any(clue.is_in_title and is_id(clue.kind) for clue in visit.clues))
+        return {screen for screen, found in shown.items() if len(found) >= 20 and fmean(found) >= 0.8}
 
     def advance(self, state: State, screen: int) -> State:
         """A path may close on a screen that it has shown before. That step counts only after the last usual one."""

@@ -9,6 +9,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from statistics import median
 
 from procmine_dagster.mining.hints import BLANK, Value, id_kind, is_id, split_title
 
@@ -18,6 +19,7 @@ ECHO_REACH = 4  # windows on either side in which a value may come back
 MIN_SERIES = 4  # IDs that share a prefix before it counts as part of the screen
 ALIKE = 0.78  # cosine between the neighbours of two titles that are used alike
 LOOSELY_ALIKE = 0.45  # enough for a title that is rare, or whose words travel
+MANY = 5
 FEW_DAYS = 4
 MAX_LEADERS = 12
 
@@ -32,7 +34,7 @@ _BLANKS = re.compile(rf"{BLANK}(?:[\s,./:_-]*{BLANK})+")
 class Screen:
     app: str
     text: str
-    has_free_text: bool  # words vary in its title, and not only numbers
+    has_free_text: bool  # words vary in its title, and not only numbers; or it has no title
     is_general: bool  # its app serves any topic, as a word processor does
 
     @property
@@ -89,7 +91,7 @@ def find_screens(
     for form, tokens in zip(form_of, split, strict=True):
         if form.group not in numbers:
             numbers[form.group] = len(screens)
-            screens.append(Screen(form.app, _text(form), form.frame is not None, form.app in general_apps))
+            screens.append(Screen(form.app, _text(form), bool(form.frame) or not form.tokens, form.app in general_apps))
         values.append(_values(form, tokens))
     return screens, [numbers[form.group] for form in form_of], values
 
@@ -225,6 +227,10 @@ def _same_screens(frame: Frame, units: list[_Unit], visited: list[_Form], is_gen
     varying = rare | travelling
     if is_general and _weight(frame[1]) >= 2:  # documents named alike are a series
         varying |= {unit[0].group for unit in units if len(unit) == 1 and len(unit[0].days) <= FEW_DAYS}
+    if len(units) >= MANY and any(token.endswith(BLANK) for token in frame[1] + frame[2]):
+        # Beside a number, many different words describe the case, unless one of them is far more frequent.
+        usual = 3 * median(map(_count, units))
+        varying |= {unit[0].group for unit in units if _count(unit) <= usual}
     fills = {unit[0].group: set(filter(str.isalpha, unit[0].fill(frame))) for unit in units if unit[0].group in varying}
 
     same, loose = [], []
