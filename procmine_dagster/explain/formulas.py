@@ -9,6 +9,8 @@ from sqlglot import exp
 
 Values = Mapping[exp.Expr, Any]
 
+# Macros that are plain rounding to a reader, and their number of places. They only guard against floating point.
+ROUNDINGS = {"whole": (), "tenths": ("1",)}
 # These have one value for the row, which comes from many rows.
 _GATHERING = (exp.AggFunc, exp.Filter, exp.Window, exp.Subquery, exp.IgnoreNulls)
 
@@ -50,8 +52,10 @@ def as_applied(expression: exp.Expr, values: Values) -> tuple[exp.Expr, list[exp
 
 def with_names(expression: exp.Expr) -> str:
     def plain(node: exp.Expr) -> exp.Expr:
-        if isinstance(node, exp.Cast) or _only_drops_noise(node):
+        if isinstance(node, exp.Cast):
             return plain(node.this)
+        if isinstance(node, exp.Anonymous) and node.name in ROUNDINGS:
+            return exp.func("round", plain(node.expressions[0]), *ROUNDINGS[node.name])
         return exp.var(node.name) if isinstance(node, exp.Column) else _rebuilt(node, plain)
 
     text = plain(expression).sql("duckdb", comments=False)
@@ -61,8 +65,6 @@ def with_names(expression: exp.Expr) -> str:
 
 
 def with_values(expression: exp.Expr, values: Values) -> str:
-    """Still SQL, so it can be pasted into DuckDB."""
-
     def filled(node: exp.Expr) -> exp.Expr:
         if not isinstance(node, (exp.Column, *_GATHERING)):
             return _rebuilt(node, filled)
@@ -81,11 +83,6 @@ def is_number(value: object) -> bool:
 def digits(value: float) -> str:
     """Enough digits that a rounded result still follows from them, and no separators."""
     return f"{value:.6f}".rstrip("0").rstrip(".") if value else "0"
-
-
-def _only_drops_noise(node: exp.Expr) -> bool:
-    """Rounding to six places before the real rounding removes floating-point error, which a reader does not have."""
-    return isinstance(node, exp.Round) and isinstance(node.parent, exp.Round) and str(node.args.get("decimals")) == "6"
 
 
 def _outer(expression: exp.Expr) -> Iterator[exp.Expr]:

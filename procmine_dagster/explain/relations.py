@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection
 from sqlglot import exp
 from sqlglot.optimizer.scope import Scope
 
+from procmine_dagster.explain.formulas import ROUNDINGS
 from procmine_dagster.explain.model import Key
 from procmine_dagster.pipeline import lineage, queries
 from procmine_dagster.pipeline.analysis import ANALYSIS
@@ -121,7 +122,7 @@ def without_macros(expression: exp.Expr) -> exp.Expr:
     """A copy with the formulas of sql/macros.sql written out."""
     copy = exp.Paren(this=expression.copy())
     for call in reversed(list(copy.find_all(exp.Anonymous))):
-        if call.name in _macros():
+        if call.name in _macros() and call.name not in ROUNDINGS:
             names, body = _macros()[call.name]
             arguments = dict(zip(names, call.expressions, strict=True))
             written_out = without_macros(body)
@@ -129,7 +130,8 @@ def without_macros(expression: exp.Expr) -> exp.Expr:
                 argument = arguments[column.name].copy()
                 needs_brackets = isinstance(argument, exp.Binary) and isinstance(column.parent, exp.Binary)
                 column.replace(exp.Paren(this=argument) if needs_brackets else argument)
-            call.replace(written_out)
+            is_operand = isinstance(written_out, exp.Binary) and isinstance(call.parent, exp.Binary)
+            call.replace(exp.Paren(this=written_out) if is_operand else written_out)
     return copy.this.pop()
 
 

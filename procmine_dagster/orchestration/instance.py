@@ -69,5 +69,5 @@ class HomeInstance(dg.DagsterInstance):
         return open_instance(current_home())
 
     # Dagster asks these two of any class that is named as an instance.
-    config_schema = staticmethod(dict)
+    config_schema: Any = staticmethod(dict)
     config_defaults = staticmethod(InstanceRef.config_defaults)

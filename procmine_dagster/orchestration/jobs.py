@@ -9,6 +9,8 @@ from procmine_dagster.pipeline.analysis import ANALYSIS
 from procmine_dagster.pipeline.habits import HABITS
 from procmine_dagster.pipeline.stage import Graph
 
+EXPLAIN = "explain"  # the one job that builds nothing
+
 
 @dataclass(frozen=True)
 class Job:
@@ -25,7 +27,7 @@ class Job:
 
     def stages_in(self, run: dg.DagsterRun) -> set[str]:
         """Those of its stages that a run builds. A run launched from an asset's page belongs to no named job."""
-        stages = set(self.graph.stages)
+        stages = set() if run.job_name == EXPLAIN else set(self.graph.stages)
         if run.asset_selection or run.asset_check_selection:
             stages &= {key.to_user_string() for key in run.asset_selection or ()}
         if run.step_keys_to_execute is not None:  # a step has its stage's name

@@ -42,7 +42,8 @@ def _job_lines(instance: dg.DagsterInstance, client: Client, job: Job) -> list[s
         change = "data"
     if not (record or report):
         return [] if change == "absent" else [f"{client.name}: {job.name} not run yet"]
-    state, details = "has no run in the history", {}
+    state = "has no run in the history"
+    details: dict[str, str] = {}
     if record:
         run = record.dagster_run
         state, details = _state(instance, client, run)

@@ -15,6 +15,7 @@ class Preview(NamedTuple):
     name: str
     of_person: Callable[[View], str]
     most_people: int = 3  # run history keeps every preview, so a large team is not shown whole
+    header: Callable[[Plan], str] | None = None
     footer: Callable[[Plan], str] | None = None
 
 
@@ -27,18 +28,18 @@ PREVIEWS = {
     "steps": [Preview("process_maps", drawings.process_maps)],
     "savings": [Preview("savings_ranges", drawings.savings)],
     "ledger": [
-        Preview("report", report.narrative),
+        Preview("report", report.narrative, header=report.team_rollup),
         Preview("headline_explained", report.headline, footer=report.how_to_explain),
     ],
 }
 
 
 def render(connection: DuckDBPyConnection, plan: Plan, preview: Preview) -> str:
-    parts = []
+    parts = [preview.header(plan) if preview.header else ""]
     for person in plan.people[: preview.most_people]:
         view = View(connection, plan, person)
         heading = f"## {markup.markdown(view.screened(person.role))}\n\n" if len(plan.people) > 1 else ""
         parts.append(heading + preview.of_person(view))
     if len(plan.people) > preview.most_people:
         parts.append(f"These are the first {preview.most_people} of {len(plan.people)} people.")
-    return "\n\n".join([*parts, preview.footer(plan)] if preview.footer else parts)
+    return "\n\n".join(filter(None, [*parts, preview.footer(plan) if preview.footer else ""]))

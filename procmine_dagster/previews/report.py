@@ -5,6 +5,7 @@ import shlex
 from procmine_dagster import markup
 from procmine_dagster.ledger import read_ledger
 from procmine_dagster.ledger.phrases import number
+from procmine_dagster.ledger.team import ROLLUP_NAME
 from procmine_dagster.pipeline.plan import Plan
 from procmine_dagster.previews.view import View, markdown_table
 
@@ -13,6 +14,10 @@ def narrative(view: View) -> str:
     [row] = view.rows("select file_name, report from ledger where person = $1")
     text = row["report"].rpartition("\n```json\n")[0]
     return f"{text}\nThe JSON ledger is at the end of `reports/{view.plan.client.name}/{row['file_name']}`."
+
+
+def team_rollup(plan: Plan) -> str:
+    return (plan.client.reports / ROLLUP_NAME).read_text(encoding="utf-8") if len(plan.people) > 1 else ""
 
 
 def headline(view: View) -> str:

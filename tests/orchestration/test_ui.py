@@ -1,6 +1,5 @@
 """An operator's day in the real UI, in headless Chromium."""
 
-import re
 import shutil
 import socket
 import subprocess
@@ -131,8 +130,7 @@ def test_an_operators_day(browser, server, tmp_path):
     # A decision in the file trips a gate, which shows red and says what to do. The last report stays.
     decisions.write_text(f'[[decision]]\nprocess = "{processes[0].id}"\nruns_per_year = 900000\n')
     shows(page, partition("savings"), page.get_by_text("Failed (1)"))
-    page.get_by_text("View logs").first.click()
-    page.get_by_text(re.compile("more than a person works in a year.*Lower `runs_per_year`")).first.wait_for()
+    shows(page, "/assets/savings?view=checks", page.get_by_text("Lower runs_per_year in decisions.toml"))
     assert "Key in the orders" in {found.name for found in ledger_of(client).processes}
 
     # Nothing was run twice, and the page asked for nothing outside this machine.

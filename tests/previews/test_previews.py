@@ -1,0 +1,49 @@
+import base64
+import re
+from xml.etree import ElementTree
+
+from procmine_dagster import previews
+from procmine_dagster.pipeline import warehouse
+from procmine_dagster.pipeline.plan import Plan
+from tests.builders import analyse, ledger_of, make_client, table
+
+
+def shown(client, *assets):
+    with warehouse.connect(client) as connection:
+        chosen = [preview for asset in assets or previews.PREVIEWS for preview in previews.PREVIEWS[asset]]
+        return {preview.name: previews.render(connection, Plan(client), preview) for preview in chosen}
+
+
+def drawn_text(markdown):
+    images = [ElementTree.fromstring(base64.b64decode(data)) for data in re.findall(r"base64,([\w+/=]+)", markdown)]
+    assert {element.tag.split("}")[1] for image in images for element in image} <= {"rect", "text", "line", "path"}
+    return " ".join(text for image in images for text in image.itertext())
+
+
+def test_the_previews_show_the_ledgers_figures(client):
+    ledger, pages = ledger_of(client), shown(client)
+    assert f"{ledger.baseline.app_time_share[0].pct}%" in drawn_text(pages["time_per_app"])
+    assert "Europe/Berlin" in drawn_text(pages["day_timeline"])
+    for process in ledger.processes:
+        assert process.id in pages["triage_table"]
+        assert process.name[:20] in drawn_text(pages["day_timeline"])
+        assert all(f"{step.time_min} min" in drawn_text(pages["process_maps"]) for step in process.steps)
+        assert f"{process.savings.annual_hours_saved.high} h" in drawn_text(pages["savings_ranges"])
+    assert ledger.processes[0].savings.formula in pages["headline_explained"]
+    assert pages["report"].startswith("# Process analysis") and "```json" not in pages["report"]
+
+
+def test_text_is_screened_and_stays_text(client):
+    table(client, "update triage set name = '<b>[x](y)|&\x01 jana@example.com'")
+    pages = shown(client, "triage", "steps", "savings")
+    assert r"\<b\>\[x\](y)\|&" in pages["triage_table"]
+    for name in ("day_timeline", "process_maps", "savings_ranges"):
+        assert "<b>[x](y)|&" in drawn_text(pages[name])
+    assert not any("jana" in page + drawn_text(page) for page in pages.values())
+
+
+def test_the_triage_table_shows_while_a_client_waits(tmp_path):
+    client = analyse(make_client(tmp_path, settings="wait_for_review = true"))
+    page = shown(client, "triage")["triage_table"]
+    assert "Waiting for review" in page and "procmine decide acme" in page
+    assert [row["process_id"] for row in table(client, "from triage")] == re.findall(r"\((p-\w+)\)", page)
