@@ -40,7 +40,7 @@ class Relation:
     @cached_property
     def columns(self) -> list[str]:
         if self.scope:
-            return self.scope.expression.named_selects
+            return lineage.query_of(self.scope).named_selects
         return lineage.declared_columns(ANALYSIS)[self.name]
 
     @cached_property

@@ -41,8 +41,8 @@ def _change(before: Process | None, after: Process | None) -> Change:
     shift = after.annual_hours.base - before.annual_hours.base
     is_notable = abs(shift) > NOTABLE_SHARE * before.annual_hours.base
     verdicts = [p.automation.verdict.replace("_", " ") if p.automation else "not detailed" for p in (before, after)]
-    pairs = {"name": [before.name, after.name], "tier": [before.tier, after.tier], "verdict": verdicts}
-    notes = [f"{what} was “{was}”, is “{now}”" for what, (was, now) in pairs.items() if was != now]
+    facts = [("name", before.name, after.name), ("tier", before.tier, after.tier), ("verdict", *verdicts)]
+    notes = [f"{what} was “{was}”, is “{now}”" for what, was, now in facts if was != now]
     return Change(("Grown" if shift > 0 else "Shrunk") if is_notable else "Steady", before, after, notes)
 
 

@@ -1,4 +1,4 @@
-"""A failure's message in two forms: whole, for the operator's terminal, and without names, for run history."""
+"""A failure's message in two forms: with file names for the operator's terminal, and without for run history."""
 
 import re
 from contextlib import suppress
@@ -19,8 +19,9 @@ def keep(client: Client, run_id: str, message: str) -> None:
 
 
 def kept(client: Client, run_id: str) -> str | None:
+    """The message as a command would have printed it."""
     path = _path(client, run_id)
-    return path.read_text(encoding="utf-8") if path.is_file() else None
+    return Screen(PrivacySettings()).redact(path.read_text(encoding="utf-8")) if path.is_file() else None
 
 
 def without_names(client: Client, message: str) -> str:

@@ -10,12 +10,13 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from procmine_dagster.pipeline import queries
 from procmine_dagster.pipeline.stage import Graph
 
 if TYPE_CHECKING:
+    from sqlglot.expressions import Query
     from sqlglot.optimizer.scope import Scope
 
 STORED = Path(__file__).resolve().parent.parent / "knowledge" / "column_lineage.json"
@@ -49,6 +50,10 @@ def qualified(sql: str, tables: Mapping[str, list[str]]) -> "Scope":
     return scope
 
 
+def query_of(scope: "Scope") -> "Query":
+    return cast("Query", scope.expression)
+
+
 @cache
 def declared_columns(graph: Graph) -> dict[str, list[str]]:
     """The columns of the tables that Python steps write."""
@@ -66,15 +71,15 @@ def derive(graph: Graph, name: str) -> Lineage:
 
     @cache
     def sources(scope: Scope, name: str) -> frozenset[str]:
-        names = scope.expression.named_selects
+        names = query_of(scope).named_selects
         if name not in names:
             return frozenset()
         place = names.index(name)
         if isinstance(scope.expression, exp.SetOperation):
             is_by_name = scope.expression.args.get("by_name")
-            parts = [(part, part.expression.named_selects) for part in scope.set_operation_scopes]
+            parts = [(part, query_of(part).named_selects) for part in scope.set_operation_scopes]
             return frozenset().union(*(sources(part, name if is_by_name else own[place]) for part, own in parts))
-        projection = scope.expression.selects[place]
+        projection = query_of(scope).selects[place]
         windows = {window.name: window for window in scope.expression.args.get("windows") or ()}
         named = [windows[window.alias] for window in projection.find_all(exp.Window) if window.alias in windows]
         tables = {alias: source for inner in scope.subquery_scopes for alias, source in inner.sources.items()}
@@ -88,7 +93,7 @@ def derive(graph: Graph, name: str) -> Lineage:
         return frozenset(found)
 
     root = parsed(graph, name)
-    return {column: sorted(sources(root, column)) for column in root.expression.named_selects}
+    return {column: sorted(sources(root, column)) for column in query_of(root).named_selects}
 
 
 def stored_text(graphs: Iterable[Graph]) -> str:

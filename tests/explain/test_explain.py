@@ -66,8 +66,9 @@ def test_every_number_is_explained_and_every_formula_gives_its_value(team, role)
         worked = [part for part in quantities if part.worked]
         assert len(worked) > 50
         for part in worked:
-            [(value,)] = connection.execute(f"select ({part.worked})::double").fetchall()
-            assert value == pytest.approx(part.value, rel=1e-3, abs=1e-5), part
+            wide = re.sub(r"(?<![\d.])\d{6,}(?![\d.])", r"\g<0>::bigint", part.worked)
+            [(value,)] = connection.execute(f"select ({wide})::double").fetchall()
+            assert value == pytest.approx(part.value and float(part.value), rel=1e-3, abs=1e-5), part
 
 
 def test_the_headline_follows_from_the_cited_rows_of_the_capture(client):

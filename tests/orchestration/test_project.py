@@ -13,7 +13,7 @@ CHECKOUT = Path(__file__).parents[2]
 
 def test_the_definitions_load_with_their_triggers_on():
     dg.Definitions.validate_loadable(defs)
-    assert {job.name for job in defs.jobs} == {"analyze", "habits"}
+    assert {job.name for job in defs.jobs} == {"analyze", "explain", "habits"}
     triggers = {trigger.name: trigger.default_status.value for trigger in (*defs.sensors, *defs.schedules)}
     assert triggers == dict.fromkeys(["inbox", "killed_runs", "nightly_analyze", "nightly_habits"], "RUNNING")
 
