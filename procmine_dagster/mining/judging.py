@@ -38,6 +38,7 @@ class Evidence:
     has_special: bool  # one of them is in an app made for one job
     has_system: bool  # and that app is known to be a business system
     has_discard: bool  # a usual screen is presumed not to be work
+    batch_share: float  # runs that another follows at once
     id_share: float  # distinct IDs for each run
     tied_share: float  # runs with one ID on two screens
     leak_share: float  # runs whose topic goes on in other apps, as that of one-off work does
@@ -63,6 +64,8 @@ class Evidence:
         if self.id_share < MOST and not self.has_system:
             if not self.has_special and self.span_share < 0.5:
                 return False  # so are documents that come and go
+            if not self.has_special and self.step_count == 2 and self.batch_share > 0.5:
+                return False  # so is going back and forth between two of them
             if len(self.days) <= 2 and len(self.days) < self.run_count < 2 * OFTEN:
                 return False  # and so are one or two sittings of going round the same windows
         return self.orderly_share >= (ORDERLY if self.has_fixed else ORDERLY_UNANCHORED)
@@ -80,7 +83,7 @@ class Evidence:
         if self.run_count * self.seconds < MIN_TOTAL_SECONDS:
             return False
         if self.run_count >= OFTEN:
-            return self.app_count > 1 or self.id_share >= MOST or self.seconds >= 2 * MIN_SECONDS
+            return self.app_count > 1 or self.id_share >= MOST or self.seconds >= 4 * MIN_SECONDS
         is_spread = self.days[-1] - self.days[0] >= WEEK or (len(self.days) > 1 and self.step_count >= 3)
         return self.own_count >= 2 and is_spread and (len(self.days) > 2 or self.seconds >= LONG_SECONDS)
 
@@ -129,6 +132,7 @@ def weigh_evidence(stream: Stream, routine: Routine, runs: list[Run], owned: set
             for found in own
         ),
         has_discard=any(visit.discard_reason for screen in usual for visit in by_screen[screen][:1]),
+        batch_share=routine.batch_share,
         id_share=len({value for run in sample for place in run for value in visits[place].ids}) / len(sample),
         tied_share=sum(_is_tied(visits, run) for run in sample) / len(sample),
         leak_share=sum(_leaks(stream, run) for run in sample) / len(sample),

@@ -1,6 +1,7 @@
 """From proposals to routines: guess the runs, learn a model from them, read the stream again, and repeat."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import median
 
@@ -10,6 +11,7 @@ from procmine_dagster.mining.guessing import guess_runs
 from procmine_dagster.mining.joining import join
 from procmine_dagster.mining.judging import MOST, weigh_evidence
 from procmine_dagster.mining.proposals import propose
+from procmine_dagster.mining.pruning import prune
 from procmine_dagster.mining.reading import Reader
 from procmine_dagster.mining.routine import Routine, Run, find_path, run_seconds
 from procmine_dagster.mining.splitting import split
@@ -34,25 +36,36 @@ def learn(stream: Stream, gap_seconds: float) -> tuple[list[Found], Reader]:
         if visit.can_be_step:
             places[visit.screen].append(place)
     sightings = Counter({screen: len(found) for screen, found in places.items()})
-    guesses = [
-        guess_runs(visits, sorted(place for screen in proposal.screens for place in places[screen]), proposal.own)
-        for proposal in propose(visits)
-        if len(proposal.screens) > 1 or not stream.screens[proposal.screens[0]].is_open_ended
-    ]
 
-    found = _fit(stream, guesses, sightings, is_strict=False)
+    found = _fit(stream, _first_guesses(stream, places), sightings, is_strict=False)
     for round_no in range(1, ROUNDS + 1):
         steps = [set(one.routine.path) for one in found]
         runs = reread(_reader(visits, found, sightings), range(len(visits)), gap_seconds)
         if round_no < ROUNDS:
             runs = adopt(visits, fuse(stream, runs), gap_seconds)
-        found = _fit(stream, runs, sightings, is_strict=round_no > 1)
+        found = _fit(stream, prune(stream, runs), sightings, is_strict=round_no > 1)
         if round_no > 1 and [set(one.routine.path) for one in found] == steps:
             break
 
     kinds = [(one, split(stream, one.runs)) for one in found]
     models = [one if len(parts) == 1 else _model(visits, part, sightings) for one, parts in kinds for part in parts]
     return [model for model in models if model], _reader(visits, found, sightings)
+
+
+def _first_guesses(stream: Stream, places: dict[int, list[int]]) -> list[list[Run]]:
+    """The runs of each proposal. A bystander blurs where runs begin, so guess again once it is gone."""
+    visits = stream.visits
+
+    def guess(screens: Iterable[int], own: set[int]) -> list[Run]:
+        return guess_runs(visits, sorted(place for screen in screens for place in places[screen]), own)
+
+    proposals = [p for p in propose(visits) if len(p.screens) > 1 or not stream.screens[p.screens[0]].is_open_ended]
+    guesses = [guess(proposal.screens, proposal.own) for proposal in proposals]
+    return [
+        runs if kept is runs else guess({visits[place].screen for run in kept for place in run}, proposal.own)
+        for proposal, runs, kept in zip(proposals, guesses, prune(stream, guesses), strict=True)
+        if kept
+    ]
 
 
 def reread(reader: Reader, places: range, gap_seconds: float) -> list[list[Run]]:

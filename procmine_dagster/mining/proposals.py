@@ -18,6 +18,7 @@ REACH = 2  # foreign visits that a walk looks at before it stops
 MAX_SCREENS = 24
 SURPRISE = 6.0  # minus the logarithm of the chance that a screen was there by luck
 FEW_SIGHTINGS = 30
+FEW_A_DAY = 10
 MIN_ALONE = 8  # sightings before a screen with no company is tried on its own
 
 
@@ -79,6 +80,8 @@ def propose(visits: list[Visit]) -> list[Proposal]:
 def _skeleton(visits: list[Visit]) -> list[Visit | None]:
     """The visits that move work on, with None at each long break."""
     sightings = Counter(visit.screen for visit in visits)
+    days = Counter(screen for screen, _ in {(visit.screen, visit.day) for visit in visits})
+    rare = {screen for screen, count in sightings.items() if count <= min(FEW_SIGHTINGS, FEW_A_DAY * days[screen])}
     bones: list[Visit | None] = []
     recent: list[Visit] = []
     for visit in visits:
@@ -88,11 +91,17 @@ def _skeleton(visits: list[Visit]) -> list[Visit | None]:
         if visit.is_anywhere or sightings[visit.screen] < 2:
             continue
         # Among few sightings a return after several screens is a revisit; among many it is the next run of a batch.
-        memory = recent if sightings[visit.screen] <= FEW_SIGHTINGS else recent[-2:]
+        if any(other.screen == visit.screen and _is_other_case(other, visit) for other in recent[:-1]):
+            recent = []  # another case has begun
+        memory = recent if visit.screen in rare else recent[-2:]
         if not any(other.screen == visit.screen and not differ(other, visit) for other in memory):
             bones.append(visit)
         recent = [*[other for other in recent if other.screen != visit.screen][-3:], visit]
     return [*bones, None]
+
+
+def _is_other_case(one: Visit, other: Visit) -> bool:
+    return differ(one, other) or (bool(one.ids and other.ids) and set(one.ids).isdisjoint(other.ids))
 
 
 def _grow(bones: list[Visit | None], anchor: int, places: list[int], rates: dict[int, float]) -> _Chain:

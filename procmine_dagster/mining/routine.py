@@ -161,6 +161,11 @@ def find_path(visits: list[Visit], runs: list[Run]) -> list[int]:
     return path
 
 
+def usual_screens(visits: list[Visit], runs: list[Run]) -> set[int]:
+    seen = Counter([screen for run in runs for screen in {visits[place].screen for place in run}])
+    return {screen for screen, count in seen.items() if count >= USUAL * len(runs)}
+
+
 def run_seconds(visits: list[Visit], run: Run) -> float:
     return sum([visits[place].seconds for place in run])
 

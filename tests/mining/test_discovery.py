@@ -104,12 +104,12 @@ def test_rows_that_all_have_no_length_still_get_cases():
 def test_the_busiest_day_is_read_again_at_each_gap():
     capture = invoice_days()
     capture.day(7)
-    for _ in range(9):
+    for _ in range(12):
         capture.run("invoice", *invoice(capture))
     result = capture.discover()
     day = result.rows[result.rows["day_no"] == capture.day_no]
     seconds = pytest.approx((day["ended_ms"] - day["started_ms"]).sum() / 1000)
-    assert result.found.sensitivity.to_numpy().tolist() == [[gap, capture.day_no, 1, 9, seconds] for gap in (3, 5, 10)]
+    assert result.found.sensitivity.to_numpy().tolist() == [[gap, capture.day_no, 1, 12, seconds] for gap in (3, 5, 10)]
 
 
 def test_the_gap_widens_for_a_person_whose_pauses_are_long():
