@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-EXTRAS := dev
+INSTALL := $(BIN)/python -m pip install --quiet -c constraints.txt -e
 
 .PHONY: setup demo test test-fleet test-package lint accuracy bench pins schema
 
@@ -9,7 +9,7 @@ setup: .venv/installed
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "procmine needs Python 3.11 or later")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[$(EXTRAS)]'
+	$(INSTALL) '.[dev]'
 	$(BIN)/python -m compileall -q procmine_dagster
 	touch $@
 
@@ -21,7 +21,7 @@ test: setup
 
 # Needs PostgreSQL's and Redis's server programs, which it starts on loopback and stops again.
 test-fleet: setup
-	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[fleet]'
+	$(INSTALL) '.[fleet]'
 	$(BIN)/pytest -q tests/fleet
 
 test-package: setup
@@ -37,7 +37,7 @@ accuracy: setup
 	$(BIN)/python -m benchmarks.accuracy $(ARGS)
 
 bench: setup
-	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[bench]'
+	$(INSTALL) '.[bench]'
 	$(BIN)/python -m benchmarks.speed $(ARGS)
 
 schema: setup

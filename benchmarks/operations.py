@@ -1,7 +1,4 @@
-"""Measure what an operator waits for: an idle sensor tick over many clients, and a dropped capture's report.
-
-Run `python -m benchmarks.operations`. It exits with status 1 if a target is missed.
-"""
+"""What an operator waits for: an idle sensor tick over many clients, and a dropped capture's report."""
 
 import os
 import shutil
@@ -9,12 +6,10 @@ import socket
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 
-import click
 import dagster as dg
 
 from benchmarks.simulator import simulate
@@ -24,8 +19,7 @@ from procmine_dagster.operations import attempts
 from procmine_dagster.orchestration.instance import open_instance
 from procmine_dagster.orchestration.project import project
 
-TICK_TARGET = 5  # times the cost of listing
-REPORT_TARGET_SECONDS = 90
+PATIENCE_SECONDS = 900
 _CAPTURE = "start,end,app,title\n2026-03-02T09:00:00Z,2026-03-02T09:05:00Z,Excel,Budget.xlsx\n"
 
 
@@ -69,8 +63,8 @@ def idle_tick(home: Path, client_count: int, repeats: int = 15) -> tuple[float, 
     return statistics.median(ticks), statistics.median(listings)
 
 
-def drop_to_report(folder: Path) -> tuple[float, int]:
-    """Wall seconds from dropping a month's MemoryLane database under `procmine ui` to its report, and its rows."""
+def drop_to_report(folder: Path) -> float:
+    """Wall seconds from dropping a month's MemoryLane database under `procmine ui` to its report."""
     month = simulate("claims_handler", seed=1, days=22, style="titles", rows=10_000)
     write_database(month, folder / "capture")
     with socket.create_server(("127.0.0.1", 0)) as free:
@@ -84,33 +78,9 @@ def drop_to_report(folder: Path) -> tuple[float, int]:
             started = time.monotonic()
             shutil.copyfile(folder / "capture" / "memorylane.db", client.home / "inbox" / "month.db")
             while not (client.reports / REPORT_NAME).exists():
-                if time.monotonic() - started > 10 * REPORT_TARGET_SECONDS:
+                if time.monotonic() - started > PATIENCE_SECONDS:
                     raise RuntimeError("No report was written.")
                 time.sleep(0.2)
-            return time.monotonic() - started, len(month.rows)
+            return time.monotonic() - started
         finally:
             server.terminate()
-
-
-@click.command(help=__doc__)
-@click.option("--only", type=click.Choice(["tick", "report"]), help="Measure just one of the two.")
-@click.option("--clients", default=1000, show_default=True, help="Clients in the idle inbox.")
-def main(only: str | None, clients: int) -> None:
-    results = []
-    with tempfile.TemporaryDirectory() as folder:
-        if only != "report":
-            tick, listing = idle_tick(Path(folder, "idle"), clients)
-            results.append(tick <= TICK_TARGET * listing)
-            click.echo(
-                f"Idle tick, {clients:,} clients: {tick * 1000:.0f} ms beside {listing * 1000:.0f} ms to list their "
-                f"files, {tick / listing:.1f}x (target: at most {TICK_TARGET}x)"
-            )
-        if only != "tick":
-            seconds, rows = drop_to_report(Path(folder))
-            results.append(seconds <= REPORT_TARGET_SECONDS)
-            click.echo(f"Drop to report, {rows:,} rows: {seconds:.0f} s (target: at most {REPORT_TARGET_SECONDS} s)")
-    sys.exit(not all(results))
-
-
-if __name__ == "__main__":
-    main()

@@ -36,7 +36,7 @@ class Bench:
 def ratio(
     subject: str, limit: float, measured: float, beside: float, memory: tuple[float, int] | None = None
 ) -> Result:
-    target, found = f"at most {limit:g}×", f"{measured / beside:.2f}× ({measured:.1f} s beside {beside:.1f} s)"
+    target, found = f"at most {limit:g}×", f"{measured / beside:.2f}× ({measured:.3g} s beside {beside:.3g} s)"
     if memory:
         target, found = f"{target}, under {memory[1]} MB", f"{found}, {memory[0]:.0f} MB"
     return Result(subject, target, found, measured / beside <= limit and (not memory or memory[0] < memory[1]))
@@ -113,8 +113,23 @@ def discovery(bench: Bench) -> Iterator[Result]:
     yield Result("Discovery on awt, beside embedding and clustering", "faster and more accurate", found, is_met)
 
 
+def tick(bench: Bench) -> Iterator[Result]:
+    from benchmarks.operations import idle_tick
+
+    yield ratio(
+        "An idle sensor tick over 1,000 clients, beside listing their files", 5, *idle_tick(bench.scratch, 1000)
+    )
+
+
+def drop(bench: Bench) -> Iterator[Result]:
+    from benchmarks.operations import drop_to_report
+
+    seconds = drop_to_report(bench.scratch)
+    yield Result("A month dropped into the inbox becomes a report", "within 90 s", f"{seconds:.0f} s", seconds <= 90)
+
+
 PARTS: dict[str, Callable[[Bench], Iterator[Result]]] = {
-    part.__name__: part for part in (month, history, team, discovery)
+    part.__name__: part for part in (month, history, team, discovery, tick, drop)
 }
 
 

@@ -61,6 +61,8 @@ def _describe(model: type[BaseModel], fault: Mapping[str, Any]) -> str:
     key = ".".join(str(part + 1 if isinstance(part, int) else part) for part in fault["loc"])
     if fault["type"] != "extra_forbidden":
         message = fault["msg"].removeprefix("Value error, ").rstrip(".")
+        if fault["type"].startswith(("float_", "int_")) and isinstance(fault["input"], str):
+            message += ". Write it without quotes, units or thousands separators, as in 1250.5"
         return f"`{key}`: {message}." if key else f"{message}."
     known = _keys(model)
     close = difflib.get_close_matches(str(fault["loc"][-1]).lower(), known, n=1, cutoff=0.6)

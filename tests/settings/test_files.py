@@ -22,7 +22,7 @@ def load(tmp_path, content, model=Settings):
         ("hourly_rate = -4", "`hourly_rate`: .*greater than"),
         ("hourly_rate = nan", "`hourly_rate`"),
         ("hourly_rate = true", "`hourly_rate`"),
-        ("salary = '80.000'", "`salary`"),
+        ("salary = '80.000'", "`salary`.*without quotes"),
         ("hourly_rate = 45,50", "not valid TOML.*line 1"),
         ("timezone = 'Mars/Base'", "not a time zone"),
         ("format_version = 2\nnew_thing = 1", "format version 2.*Upgrade"),
