@@ -1,9 +1,12 @@
 """Run a job from the command line, on the home's instance, so that the run shows in the UI."""
 
+import sqlite3
 from collections.abc import Sequence
 
 import dagster as dg
+from sqlalchemy.exc import OperationalError
 
+from procmine_dagster import markup
 from procmine_dagster.errors import InputError, ProcmineError
 from procmine_dagster.home import Client
 from procmine_dagster.operations import messages
@@ -18,6 +21,14 @@ _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 def launch(job: str, client: Client, assets: Sequence[str] | None = None) -> None:
     """Run the job, or some of its assets, for one client. A failure is raised with its whole message."""
+    try:
+        _execute(job, client, assets)
+    except (OperationalError, sqlite3.OperationalError) as error:
+        cause = markup.one_line(str(getattr(error, "orig", error)))
+        raise ProcmineError(f"Dagster's run history could not be written: {cause}. Is the disk full?") from None
+
+
+def _execute(job: str, client: Client, assets: Sequence[str] | None) -> None:
     definition = project(client.home).resolve_job_def(job)
     with client.lock(), open_instance(client.home) as instance:
         runs.close_killed_runs(instance, client.home, client.name)
@@ -34,7 +45,7 @@ def launch(job: str, client: Client, assets: Sequence[str] | None = None) -> Non
             return
         failure = runs.failure_of(instance, result.run_id)
     if failure is None:
-        raise ProcmineError("The run was interrupted, or failed before it could say why. Its log is in `procmine ui`.")
+        raise ProcmineError("The run was interrupted, or could not record why it failed. Is the disk full?")
     message, exit_status = failure
     kind = InputError if exit_status == InputError.exit_status else ProcmineError
     raise kind(messages.kept(client, result.run_id) or message)

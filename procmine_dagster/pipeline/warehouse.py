@@ -7,7 +7,7 @@ from typing import Any
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from procmine_dagster.errors import InputError
+from procmine_dagster.errors import InputError, ProcmineError
 from procmine_dagster.home import Client
 from procmine_dagster.pipeline import queries
 
@@ -42,8 +42,14 @@ def connect(client: Client, *, create: bool = False) -> Iterator[DuckDBPyConnect
     """Open the warehouse outside a Dagster run, waiting for any run of the client to end."""
     if not (create or client.warehouse.exists()):
         raise InputError(f"There is no analysis of {client.name} in this home. Check the name and --home.")
-    with client.lock(), closing(duckdb.connect(client.warehouse, config=CONFIG)) as connection:
-        yield prepare(connection, client)
+    try:
+        with client.lock(), closing(duckdb.connect(client.warehouse, config=CONFIG)) as connection:
+            yield prepare(connection, client)
+    except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+        raise ProcmineError(
+            f"The warehouse of {client.name} could not be read or written. Check that the disk is not full and that no "
+            f"other program has {client.warehouse} open. If it is damaged, delete it and analyze again."
+        ) from error
 
 
 def has_table(connection: DuckDBPyConnection, name: str) -> bool:

@@ -1,9 +1,11 @@
 import csv
+import sqlite3
 import subprocess
 import sys
 
 import pytest
 from click.testing import CliRunner
+from sqlalchemy.exc import OperationalError
 
 from procmine_dagster.cli import main
 from procmine_dagster.home import Client
@@ -95,6 +97,23 @@ def test_killing_runs_leaves_the_last_report_whole_and_the_next_run_succeeds(cli
         assert report_of(client) == report
     assert procmine(client.home, "analyze", capture, "--client", "acme").exit_code == 0
     assert ledger_of(client).processes[0].frequency.occurrences_clean == 80
+
+
+def test_run_history_that_cannot_be_written_gets_one_message(client, monkeypatch):
+    def full(*_):
+        raise OperationalError("insert", None, sqlite3.OperationalError("database or disk is full"))
+
+    monkeypatch.setattr("procmine_dagster.orchestration.launch.open_instance", full)
+    result = procmine(client.home, "analyze", client.inbox / "capture.csv", "--client", "acme")
+    assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
+    assert "database or disk is full" in result.stderr
+
+
+def test_a_damaged_warehouse_gets_one_message(client):
+    client.warehouse.write_bytes(b"damaged" * 4096)
+    result = procmine(client.home, "explain", "acme", "--list")
+    assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
+    assert "delete it and analyze again" in result.stderr
 
 
 def test_help_does_not_import_the_heavy_libraries():
