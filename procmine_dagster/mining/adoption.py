@@ -16,9 +16,13 @@ BEFORE, ANYWHERE = -1, -2  # slots, beside those named by the screen that they f
 
 def adopt(visits: list[Visit], routines: list[list[Run]], gap_seconds: float) -> list[list[Run]]:
     """Each routine's runs, with the visits to its newly adopted screens added."""
-    taken = {place for runs in routines for run in runs if len(run) > 1 for place in run}
+    taken = {place for runs in routines for run in runs if _has_steps(visits, run) for place in run}
     free = Counter(visit.screen for place, visit in enumerate(visits) if place not in taken)
     return [_adopt(visits, runs, taken, free, gap_seconds) for runs in routines]
+
+
+def _has_steps(visits: list[Visit], run: Run) -> bool:
+    return any(visits[place].screen != visits[run[0]].screen for place in run)
 
 
 def _adopt(visits: list[Visit], runs: list[Run], taken: set[int], free: Counter[int], gap_seconds: float) -> list[Run]:

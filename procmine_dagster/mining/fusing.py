@@ -79,6 +79,9 @@ def _alternatives(stream: Stream, routines: list[list[Run]]) -> tuple[int, int, 
         longer = [visits[place] for run in routines[one if mine else other] for place in run]
         extra = sum(visit.seconds for visit in longer if visit.screen in mine | theirs)
         is_subset = not (mine and theirs) and extra <= sum(visit.seconds for visit in longer) / 2
+        if len(usual[one] - usual[other]) == len(usual[other] - usual[one]) == 1 and bool(mine) != bool(theirs):
+            # A capture may name a stay in one app after whichever of its screens came first.
+            is_subset |= len({stream.screens[screen].app for screen in usual[one] ^ usual[other]}) == 1
         swapped = [stream.screens[screen] for screen in mine | theirs]
         is_swap = len(mine) == len(theirs) == 1 and (
             swapped[0].app == swapped[1].app or all(screen.is_general for screen in swapped)

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from statistics import median
 
-from procmine_dagster.mining.routine import START, Routine, Run, State, find_path
+from procmine_dagster.mining.routine import START, Routine, Run, State, find_path, tied_ids
 from procmine_dagster.mining.stream import Visit, differ, is_near
 
 FEW_SITTINGS = 6
@@ -32,7 +32,8 @@ def guess_runs(visits: list[Visit], places: list[int], own: set[int]) -> list[Ru
             firsts[screen].append(visits[place].seconds)
     typical = {screen: median(seconds) for screen, seconds in firsts.items()}
     runs = [run for sitting in sittings for run in _cut(visits, sitting, routine, typical)]
-    if len(sittings) <= FEW_SITTINGS and (len(routine.usual_screens) < 3 or len(runs) < 3 * len(sittings)):
+    is_unsure = len(sittings) <= FEW_SITTINGS and (len(routine.usual_screens) < 3 or len(runs) < 3 * len(sittings))
+    if is_unsure and len({value for run in runs for value in tied_ids(visits, run)[:1]}) < 0.6 * len(runs):
         runs = [piece for some in pieces for piece in some]  # too little to tell a short batch from a long run
 
     company = Counter(visits[place].screen for run in _telling(visits, runs, own) for place in run)
@@ -107,5 +108,7 @@ def _has_new_id(routine: Routine, state: State, visit: Visit, latest: dict[int, 
 
 
 def _is_tied(visit: Visit, latest: dict[int, Visit]) -> bool:
+    if visit.ids and any(visit.ids == other.ids for other in latest.values() if other.screen == visit.screen):
+        return True
     titles = {clue.values for clue in visit.clues if clue.is_in_title}
     return bool(titles) and any(clue.values in titles for other in latest.values() for clue in other.clues)

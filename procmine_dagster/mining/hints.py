@@ -25,6 +25,7 @@ _WORD = re.compile(rf"{_MARK}|[\u0900-\u0dff]{{2,}}|{_LETTER}{{2,}}|\d{{3,}}")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _PAIR = re.compile(f"(?=([{_UNSPACED}]{{2}}))")
 
+Token = tuple[str, str, str]  # the space before, the text, and its kind if it varies by its very form
 Value = tuple[str, str]  # a kind, such as "INV-" or "name", and the text
 
 
@@ -63,8 +64,7 @@ def _months() -> frozenset[str]:
     return frozenset([*names, *map(str.title, names), *map(str.upper, names), *known["capitalised_months"].split()])
 
 
-def split_title(title: str) -> list[tuple[str, str, str]]:
-    """A title's tokens as (space before, text, kind). The kind is empty unless the token varies by its very form."""
+def split_title(title: str) -> list[Token]:
     months = _months()
     tokens = []
     for space, mark, number, word in _TOKEN.findall(title[:MAX_TEXT])[:MAX_TITLE_TOKENS]:

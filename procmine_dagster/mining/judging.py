@@ -3,12 +3,11 @@
 A routine needs three things: a screen of its own that ties it to one job, a steady order, and enough repetition.
 """
 
-from collections import Counter
 from dataclasses import dataclass
 from statistics import median
 
 from procmine_dagster import knowledge
-from procmine_dagster.mining.routine import Routine, Run, run_seconds, sample_of
+from procmine_dagster.mining.routine import Routine, Run, run_seconds, sample_of, tied_ids
 from procmine_dagster.mining.stream import Stream, Visit
 
 MOST = 0.6  # the share that counts as most: of a screen's visits, of a path's steps, of runs that carry an ID
@@ -40,6 +39,7 @@ class Evidence:
     has_discard: bool  # a usual screen is presumed not to be work
     batch_share: float  # runs that another follows at once
     id_share: float  # distinct IDs for each run
+    value_share: float  # distinct values of any kind, such as names, for each run
     tied_share: float  # runs with one ID on two screens
     leak_share: float  # runs whose topic goes on in other apps, as that of one-off work does
 
@@ -64,7 +64,7 @@ class Evidence:
         if self.id_share < MOST and not self.has_system:
             if not self.has_special and self.span_share < 0.5:
                 return False  # so are documents that come and go
-            if not self.has_special and self.step_count == 2 and self.batch_share > 0.5:
+            if not self.has_special and self.step_count == 2 and self.batch_share > 0.5 > self.value_share:
                 return False  # so is going back and forth between two of them
             if len(self.days) <= 2 and len(self.days) < self.run_count < 2 * OFTEN:
                 return False  # and so are one or two sittings of going round the same windows
@@ -134,7 +134,8 @@ def weigh_evidence(stream: Stream, routine: Routine, runs: list[Run], owned: set
         has_discard=any(visit.discard_reason for screen in usual for visit in by_screen[screen][:1]),
         batch_share=routine.batch_share,
         id_share=len({value for run in sample for place in run for value in visits[place].ids}) / len(sample),
-        tied_share=sum(_is_tied(visits, run) for run in sample) / len(sample),
+        value_share=len({clue.values for run in sample for p in run for clue in visits[p].clues}) / len(sample),
+        tied_share=sum(bool(tied_ids(visits, run)) for run in sample) / len(sample),
         leak_share=sum(_leaks(stream, run) for run in sample) / len(sample),
     )
 
@@ -148,11 +149,6 @@ def _is_fixed(stream: Stream, found: list[Visit]) -> bool:
         return True
     is_document = first.group in knowledge.load("mining")["document_groups"]
     return not screen.has_free_text and (is_document or not screen.is_general)
-
-
-def _is_tied(visits: list[Visit], run: Run) -> bool:
-    sightings = {(value, visits[place].screen) for place in run for value in visits[place].ids}
-    return max(Counter(value for value, _ in sightings).values(), default=0) > 1
 
 
 def _leaks(stream: Stream, run: Run) -> bool:

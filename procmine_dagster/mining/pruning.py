@@ -51,7 +51,9 @@ def _bystanders(visits: list[Visit], runs: list[Run], doubtful: set[int], free: 
     idle = set()
     for screen, found in met.items():
         own = [[place for place in run if visits[place].screen == screen] for run in found]
-        if len(found) >= FIRM * len(runs) and (len(runs) >= OFTEN or sum(map(len, own)) >= MOST * free[screen]):
+        is_chance = len(found) < 3 and bool(visits[own[0][0]].discard_reason)
+        is_owned = sum(map(len, own)) >= MOST * free[screen] and not is_chance
+        if len(found) >= FIRM * len(runs) and (len(runs) >= OFTEN or is_owned):
             continue
         if sum(_is_tied(visits, run, {screen}) for run in found) >= TIED * len(found):
             continue
@@ -59,7 +61,7 @@ def _bystanders(visits: list[Visit], runs: list[Run], doubtful: set[int], free: 
             run_seconds(visits, part) / (run_seconds(visits, run) + 1) for part, run in zip(own, found, strict=True)
         ]
         is_long = len(found) < USUAL * len(runs) and median(shares) > DWARFS
-        if is_long or surprise(len(found), len(runs), 2 * free[screen] / free.total()) < SURPRISE:
+        if is_chance or is_long or surprise(len(found), len(runs), 2 * free[screen] / free.total()) < SURPRISE:
             idle.add(screen)
     return idle
 

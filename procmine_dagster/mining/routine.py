@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from statistics import fmean
 
-from procmine_dagster.mining.hints import is_id
+from procmine_dagster.mining.hints import Value, is_id
 from procmine_dagster.mining.stream import Field, Visit
 from procmine_dagster.mining.variables import Variable, find_variables
 
@@ -158,12 +158,30 @@ def find_path(visits: list[Visit], runs: list[Run]) -> list[int]:
         last, count = Counter(visits[run[-1]].screen for run in full).most_common(1)[0]
         if last in usual[:-1] and count >= max(2, 0.25 * len(full)):
             path.append(last)
+        elif last == path[-1]:
+            # Within a batch, one row may close a run and open the next, so only the first run shows both.
+            framed = sum(len(run) > 2 and visits[run[0]].screen == last == visits[run[-1]].screen for run in full)
+            if framed >= max(3, 0.12 * len(full)):
+                path.insert(0, last)
     return path
 
 
 def usual_screens(visits: list[Visit], runs: list[Run]) -> set[int]:
     seen = Counter([screen for run in runs for screen in {visits[place].screen for place in run}])
     return {screen for screen, count in seen.items() if count >= USUAL * len(runs)}
+
+
+def tied_ids(visits: list[Visit], run: Run) -> list[Value]:
+    """The IDs that a run shows on two screens or more."""
+    first: dict[Value, int] = {}
+    return sorted(
+        {
+            value
+            for place in run
+            for value in visits[place].ids
+            if first.setdefault(value, visits[place].screen) != visits[place].screen
+        }
+    )
 
 
 def run_seconds(visits: list[Visit], run: Run) -> float:

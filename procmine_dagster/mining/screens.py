@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from statistics import median
 
-from procmine_dagster.mining.hints import BLANK, Value, id_kind, is_id, split_title
+from procmine_dagster.mining.hints import BLANK, Token, Value, id_kind, is_id, split_title
 
 SAMPLE = 12  # sightings of a title that are examined
 NEIGHBOURS = 30  # sightings whose neighbours are counted
@@ -71,7 +71,7 @@ def find_screens(
     windows: list[tuple[str, str]], sequence: list[int], days: list[int], general_apps: set[str]
 ) -> tuple[list[Screen], list[int], list[list[Value]]]:
     """The screens, and each (app, title) window's screen and values. `sequence` lists the windows as visited."""
-    split = [split_title(title) for _, title in windows]
+    split = _without_versions([app for app, _ in windows], [split_title(title) for _, title in windows])
     series = Counter(kind for kind, _ in {(kind, text) for tokens in split for _, text, kind in tokens if is_id(kind)})
     known: dict[tuple[str, Tokens], _Form] = {}
     form_of = []
@@ -96,6 +96,22 @@ def find_screens(
     return screens, [numbers[form.group] for form in form_of], values
 
 
+def _without_versions(apps: list[str], split: list[list[Token]]) -> list[list[Token]]:
+    """A number in nearly all of an app's many titles is part of its name, and does not vary."""
+    titles = Counter(apps)
+    shown = Counter(
+        pair for app, tokens in zip(apps, split, strict=True) for pair in {(app, t) for _, t, kind in tokens if kind}
+    )
+    fixed = {pair for pair, count in shown.items() if count >= max(MANY, 0.8 * titles[pair[0]]) and pair[1][0] != "⟦"}
+    named = {app for app, _ in fixed}
+    return [
+        [(space, text, "" if (app, text) in fixed else kind) for space, text, kind in tokens]
+        if app in named
+        else tokens
+        for app, tokens in zip(apps, split, strict=True)
+    ]
+
+
 def _mask(text: str, kind: str, series: Counter[str]) -> str:
     if not kind:
         return text
@@ -104,7 +120,7 @@ def _mask(text: str, kind: str, series: Counter[str]) -> str:
     return kind[:-1] + BLANK if is_id(kind) and series[kind] >= MIN_SERIES and kind[-2:-1] in ("-", "/") else BLANK
 
 
-def _values(form: _Form, tokens: list[tuple[str, str, str]]) -> list[Value]:
+def _values(form: _Form, tokens: list[Token]) -> list[Value]:
     values = [(id_kind(text) if is_id(kind) else kind, text) for _, text, kind in tokens if kind and len(text) > 2]
     if form.frame:
         inside = tokens[len(form.frame[1]) : len(tokens) - len(form.frame[2])]
@@ -171,8 +187,8 @@ def _merge(forms: list[_Form], visited: list[_Form], general_apps: set[str]) -> 
     for frame, members in _frames(forms):
         inside = Counter(form.group for form in members)
         units = [groups[group] for group, count in inside.items() if count == len(groups[group])]
-        if len(units) > 1:
-            for same in _same_screens(frame, units, visited, frame[0] in general_apps):
+        for some in _peers(frame, units):
+            for same in _same_screens(frame, some, visited, frame[0] in general_apps) if len(some) > 1 else ():
                 unite(same)
 
     # One step may go by several unrelated titles. Merging some makes the neighbours of others alike, so look twice.
@@ -192,6 +208,20 @@ def _merge(forms: list[_Form], visited: list[_Form], general_apps: set[str]) -> 
                 is_open = any(unit[0].frame == (app, (), ()) for unit in alike) or _weight(before + after) >= 1
                 if len(alike) > 1 and (app in general_apps or len(alike) >= 4 or is_open):
                     unite(alike)
+
+
+def _peers(frame: Frame, units: list[_Unit]) -> list[list[_Unit]]:
+    """A screen with words of its own, such as "RE: Overdue? …", is not to be lost among one-off titles in "RE: …"."""
+    if sum(len(unit) == 1 for unit in units) < MANY:
+        return [units]
+    least = _weight(frame[1] + frame[2]) + 1.5
+    sides: tuple[list[_Unit], list[_Unit]] = ([], [])
+    for unit in units:
+        own = unit[0].frame
+        sides[bool(own and len(unit) >= MANY and _count(unit) >= SAMPLE and _weight(own[1] + own[2]) >= least)].append(
+            unit
+        )
+    return list(sides)
 
 
 def _twins(units: list[_Unit]) -> list[list[_Unit]]:
