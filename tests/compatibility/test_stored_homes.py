@@ -1,0 +1,72 @@
+"""Each format-N folder is a home as a release wrote it, from invented rows. Add folders; never write one again."""
+
+import csv
+import json
+import lzma
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from procmine_dagster.cli import main
+from procmine_dagster.home import Client
+from procmine_dagster.pipeline.plan import Plan
+from tests.builders import analyse, ledger_of, report_of
+
+HOMES = sorted(Path(__file__).parent.glob("format-*"))
+
+
+@pytest.fixture(params=HOMES, ids=lambda path: path.name)
+def stored(request, tmp_path):
+    client = Client(shutil.copytree(request.param, tmp_path / "home"), "acme")
+    client.warehouse.write_bytes(lzma.decompress(Path(f"{client.warehouse}.xz").read_bytes()))
+    return client
+
+
+def procmine(client, command, *arguments):
+    result = CliRunner().invoke(main, [command, client.name, *map(str, arguments), "--home", str(client.home)])
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+def leaves(value, path=()):
+    if not isinstance(value, dict | list):
+        return {(path, value)}
+    parts = value.items() if isinstance(value, dict) else enumerate(value)
+    return {leaf for key, part in parts for leaf in leaves(part, (*path, key))}
+
+
+def test_settings_decisions_and_checks_keep_their_meaning(stored):
+    plan = Plan(stored)
+    [person] = plan.people
+    assert (person.role, person.settings.salary, person.settings.year.working_days) == ("Order clerk", 78000, 210)
+    assert person.settings.apps.names == {"ship.shipstation.com": "Dispatch"}
+    assert person.settings.privacy.always_strip == ("Project Nightjar",)
+    first, second = plan.decisions.decision
+    assert (first.name, first.runs_per_year, second.verdict) == ("Key in the orders", 900, "leave_as_is")
+    assert [(check.server, check.write) for check in plan.connector_checks] == [("NetSuite", True)]
+
+
+def test_the_ledger_opens_with_every_value(stored):
+    written = json.loads(report_of(stored).rpartition("```json")[2].partition("```")[0])
+    assert leaves(ledger_of(stored).model_dump(mode="json")) >= leaves(written)
+
+
+def test_the_warehouse_is_explained_and_exported_without_a_new_analysis(stored, tmp_path):
+    answer = json.loads(procmine(stored, "explain", "exec_rollup.hours_saved_per_year", "--json"))
+    assert answer["value"] == ledger_of(stored).exec_rollup.hours_saved_per_year.base > 0
+    assert "habits.scored" in procmine(stored, "explain", "habits.scored[0].count")
+    for kind in ("assignments", "xes", "event-log", "bpmn", "pdd", "skills", "workbook"):
+        procmine(stored, "export", kind, "--out", f"{tmp_path}/{kind}/")
+    [assignments] = (tmp_path / "assignments").iterdir()
+    with assignments.open(encoding="utf-8") as file:
+        assert {row["process"] for row in csv.DictReader(file)} >= {found.id for found in ledger_of(stored).processes}
+
+
+def test_a_new_analysis_keeps_ids_decisions_and_the_earlier_report(stored):
+    report, before = report_of(stored), ledger_of(stored).processes
+    after = ledger_of(analyse(stored)).processes
+    assert [found.id for found in after] == [found.id for found in before]
+    assert (after[0].name, after[1].automation.verdict) == ("Key in the orders", "leave_as_is")
+    assert report_of(stored, "history/0001/process-analysis.md") == report
