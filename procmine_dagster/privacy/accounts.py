@@ -1,8 +1,8 @@
 """What identifies or unlocks an account: email addresses, handles, home folders and credentials."""
 
 import re
-from functools import lru_cache
 
+from procmine_dagster.privacy import signs
 from procmine_dagster.privacy.lexicon import cue, look_up
 from procmine_dagster.privacy.rules import Hit, Rule, RuleSet
 
@@ -107,8 +107,11 @@ _RULES = RuleSet(
     Rule("handle", rf"(?i:[?&](?:user|user_?name|login|login_hint|author|assignee)=){_VALUE}", _is_someone, needs="="),
     Rule("handle", rf"(?i:\buser ?name: ?|--user(?:name)?[ =]){_VALUE}", _is_someone, needs="ser"),
 )
-_CREDENTIALS = RuleSet(
+_TOKENS = RuleSet(
     Rule("secret", rf"(?<![^\W_])(?:{'|'.join(_PROVIDER_TOKENS)})"),
+    Rule("secret", r"(?<![^\s\"'=])[A-Za-z\d][\w+/-]{31,200}+={0,2}(?![^\s\"'])", _is_random_token),
+)
+_CREDENTIALS = RuleSet(
     Rule("secret", rf"(?i:{_SECRET})={_VALUE}", _is_literal, needs="="),
     Rule("secret", rf"(?:[?&#;](?i:{_MAYBE_SECRET})|_KEY|_AUTH)=(?![A-Z]+-\d+\b){_VALUE}", _is_literal, needs="="),
     Rule("secret", rf"(?i:{_MAYBE_SECRET})={_VALUE}", _looks_random, needs="="),
@@ -123,29 +126,35 @@ _CREDENTIALS = RuleSet(
     Rule("secret", rf"\b(?:sshpass|login|mongo\w{{0,8}})\b[^\n|;\"]{{0,200}}? -p ?{_VALUE}", _is_literal, needs=" -p"),
     Rule("secret", rf"_(?i:{_SECRET}) {_VALUE}", _looks_random, needs="_"),
     Rule("secret", r"://(?P<value>[\w-]{24,200})@", needs="@"),
-    Rule("secret", r"(?<![^\s\"'=])[A-Za-z\d][\w+/-]{31,200}+={0,2}(?![^\s\"'])", _is_random_token),
     Rule("secret", rf"\bredis-cli\b[^\n|;\"]{{0,200}}? -a {_VALUE}", _is_literal, needs=" -a"),
     Rule("secret", r" (?:-u|--user) ?[\"']?(?P<value>[^\W\d][\w.@-]{0,60}:[^\s\"'$]{1,200})", needs=" -"),
     Rule("secret", r"(?:hooks\.slack\.com/services|/api/webhooks)/(?P<value>[\w/-]{16,})", needs="hooks"),
 )
-_ACCOUNT_SIGNS = ("@", "/", "\\", "=", "at)", "at]", "-users-", "-home-", "username", "user name", "--user")
-_CREDENTIAL_SIGNS = re.compile(r"[=_]| -[-pau]|eyj|xox|(?<![^ ])[^ ]{20}")
-_CREDENTIAL_WORD = re.compile(rf"(?:hooks|bearer|cookie|authorization|key|{_SECRET})$")
-_HAS_ACCOUNT_SIGN = re.compile("|".join(map(re.escape, _ACCOUNT_SIGNS))).search
+_ACCOUNT_SIGN = re.compile(r"[@\\=]|at[)\]]|-users-|-home-|user|/home/|\bu/|\.(?:com|me)/")
+_CREDENTIAL_SIGN = re.compile(rf"=|^-[-pau]|://.*@|(?:hooks|bearer|cookie|authorization|key|{_SECRET})(?![^\W\d_])")
+_SHORTEST_TOKEN = 13
 
 
-@lru_cache(maxsize=200_000)
-def _tells_of_credential(word: str) -> bool:
-    return _CREDENTIAL_WORD.search(word[-20:]) is not None
+def account_signs(chunk: str) -> int:
+    """What one chunk shows of an address, a handle or a credential."""
+    lowered = chunk.lower()
+    return (
+        (signs.TOKEN if len(chunk) >= _SHORTEST_TOKEN and _TOKENS.hits(chunk) else 0)
+        | (signs.CREDENTIAL if _CREDENTIAL_SIGN.search(lowered) else 0)
+        | (signs.ACCOUNT if _ACCOUNT_SIGN.search(lowered) else 0)
+    )
 
 
-def account_details(text: str, lowered: str, words: set[str]) -> list[Hit]:
-    """Every address, handle and credential in a text, given also in lower case and as lower-case words."""
-    has_credential = any(map(_tells_of_credential, words)) or _CREDENTIAL_SIGNS.search(lowered)
-    hits = _CREDENTIALS.hits(text, words) if has_credential else []
-    if not _HAS_ACCOUNT_SIGN(lowered):
+def account_details(text: str, shown: int) -> list[Hit]:
+    """Every address, handle and credential in a text that shows these signs."""
+    hits = _TOKENS.hits(text) if shown & signs.TOKEN else []
+    if shown & signs.CREDENTIAL:
+        hits += _CREDENTIALS.hits(text)
+        if "PRIVATE KEY" in text:
+            hits += [Hit("secret", *match.span()) for match in PRIVATE_KEY.finditer(text)]
+    if not shown & signs.ACCOUNT:
         return hits
-    hits += _RULES.hits(text, words)
+    hits += _RULES.hits(text)
     # In user:password@host the password and the host only look like an address.
     hosts = {hit.end for hit in hits if hit.kind == "secret"}
     return [hit for hit in hits if hit.kind != "email" or text.find("@", hit.start) not in hosts]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -22,7 +22,7 @@ from procmine_dagster.settings import PrivacySettings
 if TYPE_CHECKING:
     import pandas as pd
 
-_SENTENCE_END = re.compile(r"(?<=[a-z\d]{4}\. )(?=[A-Z])")
+_SENTENCE_END = re.compile(r"\. (?<=[a-z\d]{4}\. )(?=[A-Z])")
 _QUOTING = re.compile(r"[\"“„‘:]| '|KEY-")
 
 
@@ -44,14 +44,21 @@ def pseudonymise(
     Every distinct text is read once, and only then judged, so that a name which one title gives away is removed from
     all of them. `keep` holds the names of the company and its tools; the programs in a column `app` are added to it.
     """
-    cells = {column: rows[column].tolist() for column in columns}
-    uses = Counter(text for texts in cells.values() for text in texts if isinstance(text, str) and text)
-    programs = {app for app in cells.get("app", ()) if isinstance(app, str) and app.isalpha()}
+    import numpy as np
+    import pandas as pd  # here, so that the last layer can be used without it
+
+    encoded = {column: rows[column].factorize() for column in columns}
+    distinct = {column: texts.tolist() for column, (_, texts) in encoded.items()}
+    uses: Counter[str] = Counter()
+    for column, (codes, _) in encoded.items():
+        uses.update(dict(zip(distinct[column], np.bincount(codes[codes >= 0]).tolist(), strict=True)))
+    programs = {app for app in distinct.get("app", ()) if app.isalpha()}
     finder = Finder(settings, [*keep, *programs])
     parts = {text: _sentences(disarm(text)) for text in uses}
     readings = {part: finder.read(part) for part in dict.fromkeys(chain.from_iterable(parts.values()))}
     evidence = Evidence(readings.values(), finder)
     roster = Roster(evidence.terms)
+    known = set(filter(roster.knows, set(chain.from_iterable(reading.chunks for reading in readings.values()))))
 
     @cache
     def mark(kind: str, value: str) -> str:
@@ -60,6 +67,8 @@ def pseudonymise(
     replaced: dict[str, str] = {}
     found: dict[str, list[tuple[Hit, str]]] = {}
     for part, reading in readings.items():
+        if not (reading.hits or reading.candidates) and known.isdisjoint(reading.chunks):
+            continue
         if hits := settle(reading, evidence.names(reading), roster):
             view = reading.view
             found[part] = [(hit, view.text[hit.start : hit.end]) for hit in hits]
@@ -70,23 +79,34 @@ def pseudonymise(
     counts: Counter[str] = Counter()
     doubts: dict[str, set[tuple[str, str]]] = {}
     for text, its_parts in parts.items():
-        scrubbed[text] = "".join(map(replaced.get, its_parts, its_parts))
-        for part in its_parts:
-            for hit, value in found.get(part, ()):
+        if "⟦" in text or "⟧" in text or not found.keys().isdisjoint(its_parts):
+            scrubbed[text] = "".join(map(replaced.get, its_parts, its_parts))
+            for hit, value in chain.from_iterable(found.get(part, ()) for part in its_parts):
                 counts[hit.kind] += uses[text]
                 if hit.kind == "doubtful":
                     doubts.setdefault(text, set()).add((value, hit.reason))
 
     result = rows.copy()
-    for column, texts in cells.items():
-        result[column] = [scrubbed.get(text, text) for text in texts]
-    result = result.astype({column: rows[column].dtype for column in columns})
-    return Pseudonymised(result, evidence.terms, dict(sorted(counts.items())), _for_review(cells.values(), doubts))
+    doubtful_rows: dict[tuple[str, str], set[int]] = defaultdict(set)
+    for column, (codes, _) in encoded.items():
+        texts = distinct[column]
+        if not scrubbed.keys().isdisjoint(texts):
+            changed = pd.array(list(map(scrubbed.get, texts, texts)), dtype=rows[column].dtype)
+            result[column] = pd.Series(changed.take(codes, allow_fill=True), rows.index, dtype=rows[column].dtype)
+        in_doubt = [code for code, text in enumerate(texts) if text in doubts]
+        for row in np.flatnonzero(np.isin(codes, in_doubt)).tolist():
+            for doubt in doubts[texts[codes[row]]]:
+                doubtful_rows[doubt].add(row)
+    for_review = sorted(((*doubt, len(its)) for doubt, its in doubtful_rows.items()), key=lambda d: (-d[2], d))
+    return Pseudonymised(result, evidence.terms, dict(sorted(counts.items())), for_review)
 
 
 def _sentences(text: str) -> list[str]:
     """Summaries repeat their sentences far more than their whole text. A quotation is never cut."""
-    return [text] if ". " not in text or _QUOTING.search(text) else _SENTENCE_END.split(text)
+    if ". " not in text or _QUOTING.search(text):
+        return [text]
+    *sentences, last = _SENTENCE_END.split(text)
+    return [*[f"{sentence}. " for sentence in sentences], last]
 
 
 def _identity(kind: str, value: str) -> str:
@@ -96,10 +116,3 @@ def _identity(kind: str, value: str) -> str:
     if kind in ("phone", "card", "iban", "national_id"):
         return re.sub(r"\W", "", value).lower()
     return value if kind == "secret" else fold(value)
-
-
-def _for_review(columns: Iterable[list[str]], doubts: dict[str, set[tuple[str, str]]]) -> list[tuple[str, str, int]]:
-    row_counts: Counter[tuple[str, str]] = Counter()
-    for row in zip(*columns, strict=True) if doubts else ():
-        row_counts.update({doubt for text in row for doubt in doubts.get(text, ())})
-    return sorted(((text, reason, count) for (text, reason), count in row_counts.items()), key=lambda d: (-d[2], d))

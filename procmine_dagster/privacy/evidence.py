@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from itertools import chain
 
 from procmine_dagster.privacy.finder import Finder, Reading
 from procmine_dagster.privacy.lexicon import Word, is_word, listed, look_up
@@ -17,16 +18,16 @@ class Evidence:
     def __init__(self, readings: Collection[Reading], finder: Finder) -> None:
         self._finder = finder
         # Only words between spaces count: file names and addresses write names in lower case too.
+        chunks = set(chain.from_iterable(_without_names(one) if one.candidates else one.chunks for one in readings))
         self._in_lower_case = {
-            look_up(chunk).key
-            for chunk in set(" ".join(_without_names(reading) for reading in readings).split())
-            if chunk.islower() and chunk.isalpha()
+            look_up(chunk).key for chunk in " ".join(chunks).split() if chunk.islower() and chunk.isalpha()
         }
-        candidates = {found._replace(start=0, end=0) for reading in readings for found in reading.candidates}
-        self._companies = {_keys(found.words) for found in candidates if found.belief is Belief.COMPANY}
-        self._sure = {_keys(found.words) for found in candidates if found.belief is Belief.SURE}
-        people = {found.words for found in candidates if self._kind(found) == "name"}
-        people.update(words for reading in readings for words in _account_owners(reading))
+        candidates = {(found.words, found.belief): found for reading in readings for found in reading.candidates}
+        self._companies = {_keys(found.words) for found in candidates.values() if found.belief is Belief.COMPANY}
+        self._sure = {_keys(found.words) for found in candidates.values() if found.belief is Belief.SURE}
+        self._kinds = {case: self._kind(found) for case, found in candidates.items()}
+        people = {words for (words, _), kind in self._kinds.items() if kind == "name"}
+        people.update(words for reading in readings if reading.hits for words in _account_owners(reading))
         self.terms = sorted({term for words in people for term in self._terms(words)})
 
     def names(self, reading: Reading) -> list[Hit]:
@@ -34,7 +35,7 @@ class Evidence:
         return [
             Hit(kind, found.start, found.end, "may be a person's name" if kind == "doubtful" else "")
             for found in reading.candidates
-            if (kind := self._kind(found))
+            if (kind := self._kinds[found.words, found.belief])
         ]
 
     def _kind(self, found: Candidate) -> str | None:
@@ -80,11 +81,11 @@ def _keys(words: tuple[Word, ...]) -> tuple[str, ...]:
     return tuple(word.key for word in words)
 
 
-def _without_names(reading: Reading) -> str:
+def _without_names(reading: Reading) -> list[str]:
     text = reading.rest
     for found in reading.candidates[:20]:
         text = f"{text[: found.start]}{' ' * (found.end - found.start)}{text[found.end :]}"
-    return text
+    return text.split()
 
 
 def _account_owners(reading: Reading) -> Iterator[tuple[Word, ...]]:

@@ -3,60 +3,34 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache, reduce
+from operator import attrgetter, or_
 
 from procmine_dagster import knowledge
-from procmine_dagster.privacy.accounts import PRIVATE_KEY, account_details
+from procmine_dagster.privacy import signs
+from procmine_dagster.privacy.accounts import account_details, account_signs
 from procmine_dagster.privacy.east_asian import SCRIPTS, find_east_asian_names
 from procmine_dagster.privacy.lexicon import compiled
 from procmine_dagster.privacy.names import Candidate, find_names, may_start_name
-from procmine_dagster.privacy.numbers import personal_numbers
-from procmine_dagster.privacy.private_life import private_details
+from procmine_dagster.privacy.numbers import number_signs, personal_numbers
+from procmine_dagster.privacy.passages import Passages
+from procmine_dagster.privacy.phrases import Phrases
+from procmine_dagster.privacy.private_life import private_details, private_signs
 from procmine_dagster.privacy.roster import Roster
 from procmine_dagster.privacy.rules import Hit
-from procmine_dagster.privacy.text import WORD, PlainView, blank, fold
-from procmine_dagster.privacy.tokens import Tokens
+from procmine_dagster.privacy.text import HAS_CONTENT, WORD, PlainView, blank, fold, lower_case_words
 from procmine_dagster.settings import PrivacySettings
 
-_ASCII_LETTERS = {code: " " for code in range(128) if not chr(code).isalpha()}
 _LIST_ITEM = re.compile(r"( - | ?[/&] ?|_{2,3})([A-Z][a-z]{2,20})(?! ?[^\W\d_])")
-_HAS_CONTENT = re.compile(r"[^\W_]")
+_KEY = attrgetter("key")
+_NAMES = Passages(may_start_name, lambda tokens: list(find_names(tokens)))
 
 
-@lru_cache(maxsize=4096)
-def _unaccented(letter: str) -> str:
-    folded = fold(letter)
-    return folded if len(folded) == 1 else letter
-
-
-class Phrases:
-    """Terms matched as whole words, whatever their case, accents and separators."""
-
-    def __init__(self, terms: Iterable[str]) -> None:
-        spellings = {"".join(map(_unaccented, PlainView(term).text.strip())) for term in terms}
-        ordered = sorted(filter(_HAS_CONTENT.search, spellings), key=lambda term: (-len(term), term))
-        self._keys = {max(re.findall(r"[a-z]+", term), key=len, default="") for term in ordered}
-        self._regex = re.compile("|".join(map(self._pattern, ordered))) if ordered else None
-
-    @staticmethod
-    def _pattern(term: str) -> str:
-        body = r"[\s_.+-]{1,3}".join(map(re.escape, re.split(r"[\s_]+", term)))
-        if SCRIPTS.search(term):
-            return body
-        before, after = (r"\d" if letter.isdigit() else r"[^\W\d_]" for letter in (term[0], term[-1]))
-        return f"(?<!{before}){body}(?!{after})"
-
-    def spans(self, text: str, words: set[str]) -> list[tuple[int, int]]:
-        """Where the terms stand in a text whose lower-case words are given."""
-        if self._regex is None:
-            return []
-        if text.isascii():
-            if "" not in self._keys and self._keys.isdisjoint(words):
-                return []
-            text = text.lower()
-        else:
-            text = "".join(map(_unaccented, text))
-        return [match.span() for match in self._regex.finditer(text)]
+@lru_cache(maxsize=200_000)
+def _rule_signs(chunk: str) -> int:
+    words = lower_case_words(chunk)
+    unspaced = signs.UNSPACED if SCRIPTS.search(chunk) else 0
+    return account_signs(chunk) | number_signs(chunk, words) | private_signs(chunk, words) | unspaced
 
 
 @dataclass(slots=True)
@@ -64,11 +38,10 @@ class Reading:
     """What one text shows by itself, before the rest of the capture is consulted."""
 
     view: PlainView
-    written: list[str]  # its words
     hits: list[Hit]
     candidates: list[Candidate]
     rest: str  # the plain text with the hits and the kept terms hidden
-    tokens: Tokens | None
+    chunks: list[str]  # the rest, split at its spaces
 
 
 class Finder:
@@ -87,49 +60,56 @@ class Finder:
         # A tool called Maya must not hide Maya Patel, so a single word is only kept where it stands alone.
         self._kept_words = {fold(name.strip()) for name in names if WORD.fullmatch(name.strip())}
         self._kept_phrases = Phrases(name for name in names if not WORD.fullmatch(name.strip()))
+        self._signs = cache(self._chunk_signs)
 
     def read(self, original: str) -> Reading:
         """Apply every rule that needs nothing but the text."""
         view = PlainView(original)
-        text = view.text
-        lowered = text.lower()
-        if text.isascii():
-            written, words = text.translate(_ASCII_LETTERS).split(), set(lowered.translate(_ASCII_LETTERS).split())
-        else:
-            written, words = WORD.findall(text), set(WORD.findall(lowered))
-
-        hits = account_details(text, lowered, words) + personal_numbers(text, words)
-        hits += private_details(text, lowered, words)
-        if "PRIVATE KEY" in text:
-            hits += [Hit("secret", *match.span()) for match in PRIVATE_KEY.finditer(text)]
-        kept = self._keep.spans(text, words)
-        if hits:
-            unsettled = blank(text, kept) if kept else text
-            hits = [hit for hit in hits if _HAS_CONTENT.search(unsettled, hit.start, hit.end)]
-        hidden = kept + self._kept_phrases.spans(text, words) + [(hit.start, hit.end) for hit in hits]
-        hits += [Hit("term", *span) for span in self._strip.spans(text, words)]
-
-        rest = blank(text, hidden) if hidden else text
-        tokens, candidates = None, []
-        if any(map(may_start_name, written)):
-            tokens = Tokens(rest)
-            candidates = list(find_names(tokens))
-        if not text.isascii() and SCRIPTS.search(rest):
+        text = rest = view.text
+        chunks = text.split(" ")
+        hits: list[Hit] = []
+        if shown := reduce(or_, filter(None, map(self._signs, chunks)), 0):
+            hits, rest = self._details(text, shown)
+            if rest is not text:
+                chunks = rest.split(" ")
+        candidates = []
+        for shift, (start, end, words, belief) in _NAMES.search(chunks):
+            candidates.append(Candidate(start + shift, end + shift, words, belief))
+        if shown & signs.UNSPACED:
             candidates += find_east_asian_names(rest)
         if candidates:
-            candidates = [found for found in candidates if not all(self.is_kept(word.key) for word in found.words)]
-        return Reading(view, written, hits, candidates, rest, tokens)
+            candidates = [found for found in candidates if not self._kept_words.issuperset(map(_KEY, found.words))]
+        return Reading(view, hits, candidates, rest, chunks)
 
     def is_kept(self, key: str) -> bool:
         """Whether a folded word is the name of the company or of one of its tools."""
         return key in self._kept_words
 
+    def _chunk_signs(self, chunk: str) -> int:
+        has_term = self._kept_phrases.may_touch(chunk) or self._strip.may_touch(chunk) or self._keep.may_touch(chunk)
+        return _rule_signs(chunk) | (signs.TERM if has_term else 0)
+
+    def _details(self, text: str, shown: int) -> tuple[list[Hit], str]:
+        """Everything but the names, and the text in which those are still to be looked for."""
+        hits = personal_numbers(text, shown)
+        if shown != signs.DIGIT:
+            hits = account_details(text, shown) + hits + private_details(text, shown)
+        hidden, terms = [], []
+        if shown & signs.TERM:
+            if kept := self._keep.spans(text):
+                unsettled = blank(text, kept)
+                hits = [hit for hit in hits if HAS_CONTENT.search(unsettled, hit.start, hit.end)]
+            hidden = kept + self._kept_phrases.spans(text)
+            terms = [Hit("term", *span) for span in self._strip.spans(text)]
+        if hits:
+            hits = [hit for hit in hits if HAS_CONTENT.search(text, hit.start, hit.end)]
+            hidden += [(hit.start, hit.end) for hit in hits]
+        return hits + terms, blank(text, hidden) if hidden else text
+
 
 def settle(reading: Reading, names: list[Hit], roster: Roster) -> list[Hit]:
     """All of a text's details in order, as spans of its plain reading. Details that overlap become one."""
-    hits = reading.hits + names + roster.unspaced_hits(reading.rest)
-    if any(map(roster.knows, reading.written)):
-        hits += roster.hits(reading.tokens or Tokens(reading.rest))
+    hits = reading.hits + names + roster.hits(reading.rest, reading.chunks)
     if not hits:
         return hits
     merged: list[Hit] = []

@@ -37,6 +37,7 @@ class Cue:
 
     pattern: str  # matches any of them as whole words, in any letter case
     keys: frozenset[str]  # a text without one of these words has none of the phrases, which is quick to rule out
+    words: frozenset[str]
 
 
 @cache
@@ -45,7 +46,9 @@ def cue(name: str) -> Cue:
     phrases = [phrase.strip() for phrase in knowledge.load("privacy_cues")[name].split(",")]
     choices = "|".join(re.escape(phrase) for phrase in sorted(phrases, key=len, reverse=True))
     keys = frozenset(max(WORD.findall(phrase), key=len, default="") for phrase in phrases)
-    return Cue(rf"(?<![^\W_])(?i:{choices})(?:(?![^\W\d_])|(?<=[:/]))", keys)
+    return Cue(
+        rf"(?<![^\W_])(?i:{choices})(?:(?![^\W\d_])|(?<=[:/]))", keys, frozenset(WORD.findall(" ".join(phrases)))
+    )
 
 
 def endings(name: str) -> tuple[str, ...]:

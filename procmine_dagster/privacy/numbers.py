@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from stdnum import luhn
 
+from procmine_dagster.privacy import signs
 from procmine_dagster.privacy.rules import Hit, Rule, RuleSet, precedes
 
 # Whose national way of writing a phone number is recognised. With a country code, every country's is.
@@ -149,11 +150,17 @@ _BY_SHAPE = RuleSet(
 _DIGIT = re.compile(r"\d")
 
 
-def personal_numbers(text: str, words: set[str]) -> list[Hit]:
-    """Every personal number in a text whose lower-case words are given."""
-    if not _DIGIT.search(text):
+def number_signs(chunk: str, words: set[str]) -> int:
+    """What one chunk, whose lower-case words are given, shows of a personal number."""
+    is_cue = not _BY_CUE.keys.isdisjoint(words) or "wa.me/" in chunk
+    return (signs.DIGIT if _DIGIT.search(chunk) else 0) | (signs.NUMBER_CUE if is_cue else 0)
+
+
+def personal_numbers(text: str, shown: int) -> list[Hit]:
+    """Every personal number in a text that shows these signs."""
+    if not shown & signs.DIGIT:
         return []
-    hits = _BY_CUE.hits(text, words)
+    hits = _BY_CUE.hits(text) if shown & signs.NUMBER_CUE else []
     if _LONG_NUMBER.search(text):
-        hits = [*_ibans(text), *hits, *_BY_SHAPE.hits(text, words)]
+        hits = [*_ibans(text), *hits, *_BY_SHAPE.hits(text)]
     return hits

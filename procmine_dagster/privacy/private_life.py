@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
+from procmine_dagster.privacy import signs
 from procmine_dagster.privacy.lexicon import endings, listed, look_up
 from procmine_dagster.privacy.rules import Hit, Rule, RuleSet, with_cues
 from procmine_dagster.privacy.text import BLANK, WORD
@@ -41,10 +42,13 @@ _STREETS = RuleSet(
     # A street with no word for "street" is known by the postcode after it.
     Rule("address", rf"(?<!\w){_PROPER} {_HOUSE}(?=, {_POSTCODE} {_PROPER}){_TOWN}", needs=", "),
 )
-_HEALTH_AND_SPEECH = RuleSet(
+_HEALTH = RuleSet(
     Rule("health", r"(?i:type [12] )?<conditions>", after="conditions"),
     Rule("health", "<ailments>", lambda match: _near("care", match.string, *match.span()), after="ailments"),
     Rule("health", r"<diagnoses> ?(?P<value>\w[\w'’/+]{0,30}(?:[ .-]\w[\w'’/+]{0,30}){0,5})", after="diagnoses"),
+    Rule("health", r"(?<!\w)[^\W\d_]{4,30} \d{1,4}(?:[.,]\d{1,2})? ?(?:mg|mcg)\b", after="doses"),
+)
+_SPEECH = RuleSet(
     Rule(
         "message",
         r"(?<!rror )(?<!ommit )(?<!-)<speech>(?: (?:to|from|back)\b[^\"“:|.]{0,40}?)?[:,]? "
@@ -61,7 +65,8 @@ _HEALTH_AND_SPEECH = RuleSet(
         after="speech",
     ),
 )
-_DOSE = Rule("health", r"(?<!\w)[^\W\d_]{4,30} \d{1,4}(?:[.,]\d{1,2})? ?(?:mg|mcg)\b")
+_QUOTE = re.compile(r"^[\"“„'‘]|:$")
+_HOUSE_BEFORE_TOWN = re.compile(f"{_HOUSE},")
 _NUMBERED = re.compile(r"\d,? [^\W\d]|[^\W\d]\.? \d")
 
 
@@ -78,12 +83,12 @@ def _joined_street() -> Rule:
 
 @cache
 def _street_ending() -> re.Pattern[str]:
-    return re.compile(rf"(?:{'|'.join(endings('street_endings'))})\.? \d")
+    return re.compile(rf"(?:{'|'.join(endings('street_endings'))})\.?(?: \d|$)")
 
 
-def _addresses(text: str, lowered: str, words: set[str]) -> Iterator[Hit]:
-    hits = _STREETS.hits(text, words)
-    if _street_ending().search(lowered):
+def _addresses(text: str) -> Iterator[Hit]:
+    hits = _STREETS.hits(text)
+    if _street_ending().search(text.lower()):
         hits += _joined_street().hits(text)
     for hit in hits:
         if _near("home", text, hit.start, hit.end):
@@ -108,13 +113,25 @@ def _is_medical(word: str) -> bool:
     )
 
 
-def private_details(text: str, lowered: str, words: set[str]) -> list[Hit]:
-    """Every address, health detail and quoted message in a text, given also in lower case and as lower-case words."""
-    hits = _HEALTH_AND_SPEECH.hits(text, words)
-    if "mg" in words or "mcg" in words:
-        hits += _DOSE.hits(text)
-    if any(map(_is_medical, words)):
+def private_signs(chunk: str, words: set[str]) -> int:
+    """What one chunk, whose lower-case words are given, shows of an address, a health detail or a quoted message."""
+    is_street = not _STREETS.keys.isdisjoint(words) or _street_ending().search(chunk.lower())
+    return (
+        (signs.HEALTH if not _HEALTH.keys.isdisjoint(words) or any(map(_is_medical, words)) else 0)
+        | (0 if _SPEECH.keys.isdisjoint(words) else signs.SPEECH)
+        | (signs.QUOTE if _QUOTE.search(chunk) else 0)
+        | (signs.STREET if is_street or _HOUSE_BEFORE_TOWN.fullmatch(chunk) else 0)
+    )
+
+
+def private_details(text: str, shown: int) -> list[Hit]:
+    """Every address, health detail and quoted message in a text that shows these signs."""
+    hits = []
+    if shown & signs.HEALTH:
+        hits += _HEALTH.hits(text)
         hits += [Hit("health", *word.span()) for word in WORD.finditer(text) if _is_medical(word[0].lower())]
-    if _NUMBERED.search(text):
-        hits += _addresses(text, lowered, words)
+    if shown & signs.SPEECH and shown & signs.QUOTE:
+        hits += _SPEECH.hits(text)
+    if shown & signs.STREET and shown & signs.DIGIT and _NUMBERED.search(text):
+        hits += _addresses(text)
     return hits

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import permutations
 
 from procmine_dagster.privacy.east_asian import SCRIPTS
 from procmine_dagster.privacy.lexicon import look_up
 from procmine_dagster.privacy.names import name_start
+from procmine_dagster.privacy.passages import Passages
 from procmine_dagster.privacy.rules import Hit
+from procmine_dagster.privacy.text import WORD
 from procmine_dagster.privacy.tokens import Tokens, pieces
 
 
@@ -23,6 +24,7 @@ class Roster:
         self._is_prose = is_prose
         self._alone: set[str] = set()
         self._pairs: set[tuple[str, str]] = set()
+        self._glued: set[str] = set()
         unspaced = set()
         for term in terms:
             parts = [look_up(part).key for part in term.split()]
@@ -34,22 +36,30 @@ class Roster:
                 self._pairs.add((first, second))
                 # The forms that user names take.
                 glued = (first + second, first[0] + second, first + second[0])
-                self._alone.update(form for form in glued if len(form) > 5 and not look_up(form).is_ordinary)
-        self._keys = self._alone | {first for first, _ in self._pairs}
-        self.knows = lru_cache(maxsize=200_000)(self._knows)
+                self._glued.update(form for form in glued if len(form) > 5)
+        self._keys = self._alone | self._glued | {first for first, _ in self._pairs}
+        self._passages = Passages(self._knows, lambda tokens: list(self._among(tokens)))
         self._unspaced = re.compile("|".join(sorted(unspaced, reverse=True))) if unspaced else None
+
+    def knows(self, chunk: str) -> bool:
+        """Whether a text with this chunk could hold a known name."""
+        if self._unspaced is not None and not chunk.isascii():
+            return True
+        return any(map(self._knows, WORD.findall(chunk)))
 
     def _knows(self, written: str) -> bool:
         return any(look_up(piece).key in self._keys for piece in pieces(written))
 
-    def unspaced_hits(self, text: str) -> list[Hit]:
-        """Known names in scripts that put no spaces around them."""
-        if self._unspaced is None or text.isascii():
-            return []
-        return [Hit("name", *match.span()) for match in self._unspaced.finditer(text)]
+    def hits(self, text: str, chunks: list[str]) -> list[Hit]:
+        """The known names in a text, given also split at its spaces."""
+        hits = []
+        if self._unspaced is not None:  # scripts that put no spaces around a name
+            hits += [Hit("name", *match.span()) for match in self._unspaced.finditer(text)]
+        for shift, hit in self._passages.search(chunks) if self._keys else ():
+            hits.append(Hit("name", hit.start + shift, hit.end + shift))
+        return hits
 
-    def hits(self, tokens: Tokens) -> Iterator[Hit]:
-        """Known names among the words of a text."""
+    def _among(self, tokens: Tokens) -> Iterator[Hit]:
         words = tokens.words
         for index, word in enumerate(words):
             if word.key not in self._keys:
@@ -57,8 +67,11 @@ class Roster:
             following = index + 1 if tokens.gap(index + 1) == ", " else tokens.next_part(index)
             if following is not None and (word.key, words[following].key) in self._pairs:
                 yield Hit("name", tokens.starts[index], tokens.ends[following])
-            elif word.key in self._alone and self._stands_alone(tokens, index):
+            elif self._is_whole(word.key) and self._stands_alone(tokens, index):
                 yield Hit("name", tokens.starts[name_start(tokens, index)], tokens.ends[index])
+
+    def _is_whole(self, key: str) -> bool:
+        return key in self._alone or (key in self._glued and not look_up(key).is_ordinary)
 
     def _stands_alone(self, tokens: Tokens, index: int) -> bool:
         word = tokens.words[index]

@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from procmine_dagster.privacy.lexicon import cue
+from procmine_dagster.privacy.text import lower_case_words
 
 # How far from a value the words that explain it are looked for.
 REACH = 40
@@ -50,19 +51,22 @@ class RuleSet:
     """Rules that are each tried only on the few texts that could match them."""
 
     def __init__(self, *rules: Rule) -> None:
-        self._plain = [rule for rule in rules if not rule.after]
-        self._cued = [rule for rule in rules if rule.after]
+        self._rules = sorted(rules, key=lambda rule: bool(rule.after))
 
     @cached_property
-    def _keys(self) -> frozenset[str]:
-        return frozenset().union(*(cue(rule.after).keys for rule in self._cued))
+    def keys(self) -> frozenset[str]:
+        """The words without which no rule that has a cue is tried."""
+        return frozenset().union(*(cue(rule.after).keys for rule in self._rules if rule.after))
 
-    def hits(self, text: str, words: set[str]) -> list[Hit]:
-        """The details in a text whose lower-case words are given."""
-        rules = [rule for rule in self._plain if rule.needs in text] if self._plain else []
-        if not self._keys.isdisjoint(words):
-            rules += [rule for rule in self._cued if not cue(rule.after).keys.isdisjoint(words)]
-        return [hit for rule in rules for hit in rule.hits(text)] if rules else []
+    def hits(self, text: str) -> list[Hit]:
+        """The details in a text."""
+        words = self.keys & lower_case_words(text) if self.keys else self.keys
+        return [
+            hit
+            for rule in self._rules
+            if (words and not words.isdisjoint(cue(rule.after).keys) if rule.after else rule.needs in text)
+            for hit in rule.hits(text)
+        ]
 
 
 @cache

@@ -15,14 +15,18 @@ BLANK = "\ufffc"
 _LETTERS = r"(?:[^\W\d_]+|[\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e]+)++"
 WORD = re.compile(rf"(?:[OD]['’](?=[A-Z]))?{_LETTERS}")
 
+HAS_CONTENT = re.compile(r"[^\W_]")
+
 _UNACCENTED = dict.fromkeys([*range(0x300, 0x370), ord("'"), ord("’")]) | str.maketrans("łøđıأإآ", "lodiااا")
+_INVISIBLE = r"\u00a0\u202f\u2009\u2010\u2011\u00ad\u0300-\u036f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff"
 _DISGUISED = re.compile(
     r"\\[!-/:-@\[-`{-~]"  # a Markdown or JSON escape
     r"|\\u[0-9a-fA-F]{4}"
     r"|%(?:2[0BCFbcf]|3[ADFadf]|40)|%[C-Ec-e][0-9A-Fa-f](?:%[89ABab][0-9A-Fa-f]){1,2}"
-    r"|[\u00a0\u202f\u2009\u2010\u2011\u00ad\u0300-\u036f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
+    f"|[{_INVISIBLE}]"
     rf"|{PSEUDONYM.pattern}|{'|'.join(map(re.escape, LABELS.values()))}"
 )
+_MAY_BE_DISGUISED = re.compile(f"[\\\\%(⟦{_INVISIBLE}]")
 _LOOK_ALIKES = {"\u00a0": " ", "\u202f": " ", "\u2009": " ", "\u2010": "-", "\u2011": "-", "%20": "+"}
 
 
@@ -31,6 +35,10 @@ def fold(word: str) -> str:
     if word.isascii():
         return word.lower().replace("'", "")
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", word.casefold()).translate(_UNACCENTED))
+
+
+def lower_case_words(text: str) -> set[str]:
+    return set(WORD.findall(text.lower()))
 
 
 def blank(text: str, spans: Iterable[tuple[int, int]]) -> str:
@@ -59,8 +67,7 @@ class PlainView:
     def __init__(self, original: str) -> None:
         self._ends: list[int] = []
         self._shifts = [0]
-        is_plain = original.isascii() and not ("\\" in original or "%" in original or "(" in original)
-        self.text = original if is_plain else _DISGUISED.sub(self._replace, original)
+        self.text = _DISGUISED.sub(self._replace, original) if _MAY_BE_DISGUISED.search(original) else original
 
     def _replace(self, match: re.Match[str]) -> str:
         plain = _undisguised(match[0])
@@ -71,4 +78,6 @@ class PlainView:
 
     def original_span(self, start: int, end: int) -> tuple[int, int]:
         """Where a span of the plain reading stands in the original. It never splits an escape."""
+        if not self._ends:
+            return start, end
         return start + self._shifts[bisect_right(self._ends, start)], end + self._shifts[bisect_right(self._ends, end)]

@@ -1,8 +1,13 @@
 """Replace personal details with pseudonyms, name the logical apps and mark the noise."""
 
 import csv
+import gc
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+import pandas as pd
 
 from procmine_dagster import markup
 from procmine_dagster.cleaning import resolve_apps
@@ -32,11 +37,24 @@ def given(plan: Plan, person: Person) -> tuple[AppSettings, PrivacySettings, tup
     return person.settings.apps, person.settings.privacy, working_names(person.settings)
 
 
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """Cleaning makes many small objects that all live to the end, so collecting meanwhile frees nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_cycle_collection()
 def _clean(task: Task) -> dict[str, Rows]:
     apps, privacy, keep = task.given
     rows = task.tables["raw_activities"]
     rows = rows[rows["set_aside_reason"] == ""].sort_values("row_no", ignore_index=True)
-    rows["screen_ids"] = rows["screen_text"].map(id_tokens).astype("str")
+    rows["screen_ids"] = _screen_ids(rows["screen_text"])
     scrubbed = pseudonymise(rows[["row_no", *_TEXT]], _TEXT, task.client.pseudonym_key(), privacy, keep)
     resolved = resolve_apps(scrubbed.rows, apps)
     rows = scrubbed.rows.assign(**{column: resolved[column] for column in resolved.columns})
@@ -48,6 +66,12 @@ def _clean(task: Task) -> dict[str, Rows]:
         "personal_terms": [{"term": term} for term in scrubbed.terms],
         "privacy_counts": [{"kind": kind, "count": count} for kind, count in sorted(scrubbed.counts.items()) if count],
     }
+
+
+def _screen_ids(screens: pd.Series) -> pd.Series:
+    """Screens all differ, but little is left of them without the plain words and amounts, which are never IDs."""
+    rests = screens.str.replace(r"(?:^|\s)(?:(?:[^\s0-9]+|[0-9.,]+)(?:\s+|$))+", " ", regex=True)
+    return rests.map({rest: id_tokens(rest) for rest in rests.unique()}).astype("str")
 
 
 def _write_review(path: Path, doubtful: list[tuple[str, str, int]]) -> None:
