@@ -1,5 +1,6 @@
 """`procmine promote`."""
 
+import shlex
 from pathlib import Path
 
 import click
@@ -46,4 +47,5 @@ def command(
     else:
         package = sources.from_folder(source)
     written = install.promote(package, source, into, approver, home / "receipts")
-    click.echo(f"Installed: {into / package.name}\nReceipt: {written}\nTo undo it: procmine promote --rollback RECEIPT")
+    undo = shlex.join(["procmine", "promote", "--rollback", str(written)])
+    click.echo(f"Installed: {into / package.name}\nReceipt: {written}\nTo undo it: {undo}")

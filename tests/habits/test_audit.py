@@ -77,6 +77,40 @@ def test_an_interview_joins_the_answers_about_one_task(audited):
     ]
 
 
+def test_an_answer_is_the_fact_that_was_asked_for_unless_it_is_no_answer(audited):
+    report = audited(
+        "Q: What takes time?\nA: The rates, daily.\nQ: When do you stop?\nA: When sales confirms.\n"
+        "Q: How do you know it is right?\nA: I don't really."
+    )
+    [candidate] = report.result.candidates
+    assert (candidate.stop_condition, candidate.verifier) == ("When sales confirms.", None)
+
+
+def test_a_paragraph_of_checks_belongs_to_the_task_above_and_a_new_trigger_does_not(audited):
+    report = audited(
+        "# Claims\nMost days I send the claims.\n\nI check that the total matches the day sheet.\n\n"
+        "After each deploy I poll the server until it answers."
+    )
+    assert [(c.verifier, c.loop_decision) for c in report.result.candidates] == [
+        (None, "LOOP_CANDIDATE"),
+        ("I check that the total matches the day sheet.", "NO_LOOP"),
+    ]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_notes_are_read_as_windows_saves_them(tmp_path, encoding):
+    written = "I don’t run the café’s export every week.\r\n\r\nEvery Monday I count the crème brûlée moulds."
+    (tmp_path / "notes.txt").write_bytes(written.encode(encoding))
+    [item] = audit(tmp_path / "notes.txt").evidence
+    assert (item.line, item.snippet) == (3, "Every Monday I count the crème brûlée moulds.")
+
+
+def test_a_series_of_requests_is_one_candidate(audited):
+    turns = ["Draft the weekly stock report", "Translate it into Polish"]
+    [candidate] = audited(chats([turns] * 3 + ONE_OFFS)).result.candidates
+    assert (candidate.steps, candidate.frequency) == (turns, "3 occurrences in the source")
+
+
 def test_a_transcript_shows_repetition_by_repeating(audited):
     report = audited(chats(["Summarise the open incidents"] * 3 + ONE_OFFS))
     [candidate] = report.result.candidates

@@ -66,6 +66,10 @@ def test_a_rule_that_does_not_cover_its_requests_is_not_handed_over():
         ("Always use pnpm instead of npm", "request", 1, None, "rule"),
         ("docker compose up --build --detach", "command", 1, "daily", "script"),
         ("docker compose up --build --detach", "command", 4, None, "redesign"),
+        ("Please use British spelling and never use dashes", "request", 1, None, "rule"),
+        ("Too long, cut it to one page", "request", 1, "weekly", "rule"),
+        ("You are a copy editor. Proofread the parish newsletter.", "request", 1, None, "skill"),
+        ("Now translate it into Polish", "request", 1, "weekly", "skill"),
         ("Summarise the open incidents", "request", 1, None, "skill"),
         ("Summarise the open incidents", "request", 1, "weekly", "scheduled_agent"),
         (

@@ -11,6 +11,8 @@ from procmine_dagster.habits.sources import Event
 from procmine_dagster.settings.habits import HabitSettings
 from tests.habits.histories import ONE_OFFS, RELEASE, habits_of, runs_of
 
+TASKS = ["Translate the memo into Welsh", "Count the adjectives in the memo", "Guess the author's mood"]
+
 
 def sizes(habits):
     return [len(habit.occurrences) for habit in habits]
@@ -43,12 +45,43 @@ def test_paraphrases_with_no_shingle_in_common_are_one_habit():
     "asked",
     [
         ["yes please", "ok go ahead", "fix it", "fix this error"] * 5,
+        ["Never mind!", "makes sense", "LGTM", "option 2", "that worked, cheers", "next step"] * 4,
+        [f"{asked}:\nDear all, the office is shut today. Do not forward this notice to outsiders." for asked in TASKS],
         [f"Could you please help me to understand the {it}" for it in ("tides", "offside rule", "Krebs cycle")],
         [f"{verb} the tests for the date parser module" for verb in ("Write", "Delete", "Run")],
     ],
 )
 def test_shared_filler_or_a_shared_subject_is_no_habit(asked):
     assert habits_of(asked) == []
+
+
+@pytest.mark.parametrize(
+    ("form", "title"),
+    [
+        ("{}. Never use emojis.", "Never use emojis."),
+        (
+            "I'm a site manager, we use JCT contracts and metric units. {}",
+            "I'm a site manager, we use JCT contracts and metric units.",
+        ),
+    ],
+)
+def test_what_is_said_beside_unrelated_requests_is_found_without_them(form, title):
+    [habit] = habits_of([*(form.format(asked) for asked in ONE_OFFS[2:6]), *ONE_OFFS[:2]])
+    assert (habit.title, len(habit.occurrences)) == (title, 4)
+
+
+def test_an_instruction_keeps_its_own_colons():
+    asked = "Write the site report with these headings: safety, schedule and cost"
+    [habit] = habits_of([f"{asked}:\n\n{pasted} and some more words" for pasted in ONE_OFFS[:3]])
+    assert habit.title == asked
+
+
+def test_a_value_made_of_two_parameters_is_not_a_third():
+    days = [("oak", "2025-01-05"), ("elm", "2025-02-11"), ("ash", "2025-03-02")]
+    [habit] = commands(
+        *([f"ogr2ogr {site}-{day}.json {site}.shp", f"levels --site {site} --date {day}"] for site, day in days)
+    )
+    assert habit.steps == ("ogr2ogr <site>-<date>.json <site>.shp", "levels --site <site> --date <date>")
 
 
 def test_a_script_without_spaces_is_clustered():

@@ -140,6 +140,29 @@ def test_an_assistants_routines_become_a_hook_and_a_skill(tmp_path):
     assert report(client, "built/after-edit-ruff-format/proof.json")["checks"][-1]["name"] == "trial with an edit event"
 
 
+def test_an_aside_becomes_a_rule_that_holds_nothing_else(tmp_path):
+    client = run(tmp_path, {"a.jsonl": chats([f"{asked}. Never use emojis." for asked in ONE_OFFS[2:6]])})
+    [row] = report(client, "scored.json")
+    assert {sample["quote"] for sample in row["samples"]} == {"Never use emojis."}
+    assert report(client, f"built/{row['id']}/rule.md") == "- Never use emojis.\n"
+
+
+def test_quick_answers_defer_a_middling_pattern_but_not_a_high_scoring_one(tmp_path):
+    asked = [STATUS] * 6 + ["Convert the recipe to metric units"] * 6
+    client = run(tmp_path, {"a.jsonl": chats(asked[::2] + asked[1::2], answer_seconds=10)})
+    patterns = by_id(client, "patterns.json")
+    assert patterns[SERIES_ID]["deferred_because"] is None
+    assert "30 minutes" in patterns["convert-recipe-metric-units"]["deferred_because"]
+    assert "too few to justify a skill by time alone" in report(client, "patterns.md")
+
+
+def test_a_routine_done_differently_each_time_goes_to_redesign(tmp_path):
+    names = ["a", "b c", "d e f", "g h i j", "k l m n o", "p q r s t u"]
+    runs = [[f"pandoc {files} -o {files[0]}.pdf", f"lp {files}"] for files in names]
+    [row] = report(run(tmp_path, {".zsh_history": zsh(runs)}), "scored.json")
+    assert (row["variance"] >= 4, row["fix_type"], row["status"]) == (True, "redesign", "proposed")
+
+
 def test_an_empty_history_is_a_result(tmp_path):
     assert "No habit found" in report(run(tmp_path, {"a.jsonl": ""}), "summary.md")
 

@@ -237,7 +237,7 @@ def test_atuin_leaves_out_agents_deletions_and_invented_times(tmp_path):
         b"\x89PNG\r\n\x1a\n\0\0\0",
         b"PK\x03\x04 cut short",
         b"SQLite format 3\0 cut short",
-        "ls\ngit pull\n".encode("utf-16"),
+        "app,title\nExcel,Budget\n".encode("utf-16"),
         b"",
     ],
 )
@@ -246,6 +246,21 @@ def test_anything_else_is_refused_by_name(tmp_path, content):
     assert not is_history(tmp_path / "other.txt")
     with pytest.raises(InputError, match=r"other\.txt"):
         read_histories([tmp_path / "other.txt"])
+
+
+def test_a_history_redirected_by_powershell_is_read(tmp_path):
+    (tmp_path / "saved.txt").write_bytes("Get-ChildItem Café\r\ngit pull\r\n".encode("utf-16"))
+    assert [event.text for event in read_histories([tmp_path / "saved.txt"]).events] == [
+        "Get-ChildItem Café",
+        "git pull",
+    ]
+
+
+def test_a_claude_ai_conversation_with_an_unknown_sender_is_counted(tmp_path):
+    export = [{"chat_messages": [{"sender": sender, "text": "Hello"}]} for sender in ("human", "visitor")]
+    (tmp_path / "conversations.json").write_text(json.dumps(export))
+    history = read_histories([tmp_path / "conversations.json"])
+    assert (len(history.events), history.set_aside) == (1, {"damaged": 1})
 
 
 def test_a_missing_file_or_a_folder_is_no_history(tmp_path):

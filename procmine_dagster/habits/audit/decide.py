@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from procmine_dagster.habits.audit.model import Candidate, Evidence
-from procmine_dagster.habits.audit.passages import Passage, Sentence, sign
+from procmine_dagster.habits.audit.passages import Passage, Sentence, shows, sign
 from procmine_dagster.habits.fixes.ladder import risks
 from procmine_dagster.habits.mining.words import wording
 from procmine_dagster.skills import slug
@@ -22,20 +22,11 @@ SIGNS = (
 )
 _SHOWN_REPEATS = 5
 _MAX_STEPS = 20
-_CLAUSE = re.compile(r"[,;:]|\b(?:but|and|so)\b")
-
-
-def shows(name: str, text: str) -> bool:
-    """Whether the text has the sign, without a denial or a mere wish earlier in the same clause."""
-    text = text.replace("’", "'")
-    return any(
-        not sign("denial").search(_CLAUSE.split(text[: found.start()])[-1]) for found in sign(name).finditer(text)
-    )
 
 
 def decide(passage: Passage, approver: str | None, snippet: Callable[[str], str]) -> tuple[Candidate, list[Evidence]]:
     sentences = passage.sentences
-    found = {name: next((s for s in sentences if shows(name, s.text)), None) for name in SIGNS}
+    found = {name: next((s for s in sentences if s.answers == name or shows(name, s.text)), None) for name in SIGNS}
     if any(sign("one_off").search(sentence.text) for sentence in sentences) and not passage.repeats:
         found["repetition"] = found["trigger"] = None
     steps = _steps(sentences)
@@ -50,7 +41,7 @@ def decide(passage: Passage, approver: str | None, snippet: Callable[[str], str]
     said = {name: sentence and snippet(sentence.text) for name, sentence in found.items()}
     counted = f"{len(passage.repeats)} occurrences in the source" if passage.repeats else None
     facts = {
-        "frequency": said["repetition"] or said["trigger"] or counted,
+        "frequency": counted or said["repetition"] or said["trigger"],
         "approval_owner": approver or said["owner"],
         "verifier": said["verifier"],
         "stop_condition": said["stop_condition"],
@@ -59,9 +50,10 @@ def decide(passage: Passage, approver: str | None, snippet: Callable[[str], str]
     unknowns = [name for name, fact in facts.items() if not fact]
     texts = [sentence.text for sentence in sentences]
     effects = sorted({*risks(texts, "in_words"), *(risks(texts, "in_commands") if passage.is_shell else ())})
-    task = snippet(sentences[0].text)
+    task = snippet(passage.title or sentences[0].text)
+    words = [word.removesuffix("'s") for word in wording(task).concepts.values()]
     candidate = Candidate(
-        id=slug(" ".join(list(wording(task).concepts.values())[:5]) or task, 48),
+        id=passage.name or slug(" ".join(words[:5]) or task, 48),
         task=task,
         steps=[snippet(text) for _, text in steps],
         skill_decision="SKILL_CANDIDATE" if steps or found["procedure"] else "KEEP_MANUAL",

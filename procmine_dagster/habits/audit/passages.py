@@ -9,6 +9,7 @@ from typing import NamedTuple
 from procmine_dagster import knowledge
 from procmine_dagster.habits.mining.miner import mine
 from procmine_dagster.habits.mining.requests import cluster_requests
+from procmine_dagster.habits.mining.words import instruction, standing_part
 from procmine_dagster.habits.sources import Event
 from procmine_dagster.settings.habits import HabitSettings
 
@@ -18,12 +19,15 @@ ASSISTANT = re.compile(r"\W{0,3}(?:Assistant|AI|Claude|ChatGPT)\W{0,2}:", re.IGN
 _ITEM = re.compile(r"(\s*)(?:([-*•+])|\d{1,3}[.)])\s+(?:\[.\]\s+)?")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z])")
 _MAX_SENTENCE = 2000
+_CLAUSE = re.compile(r"[,;:]|\b(?:but|and|so)\b")
+_SAFEGUARDS = ("verifier", "stop_condition", "owner", "permission")
 
 
 class Sentence(NamedTuple):
     line: int
     text: str
     is_step: bool = False
+    answers: str = ""  # the sign that an interviewer had just asked for
 
 
 @dataclass
@@ -31,11 +35,21 @@ class Passage:
     sentences: list[Sentence] = field(default_factory=list)
     repeats: list[Sentence] = field(default_factory=list)  # the times that the same work was recorded
     is_shell: bool = False
+    name: str = ""  # of the habit that it was mined as
+    title: str = ""
 
 
 @cache
 def sign(name: str) -> re.Pattern[str]:
     return re.compile(knowledge.load("habit_audit")[name], re.IGNORECASE | re.VERBOSE)
+
+
+def shows(name: str, text: str) -> bool:
+    """Whether the text has the sign, without a denial or a mere wish earlier in the same clause."""
+    text = text.replace("’", "'")
+    return any(
+        not sign("denial").search(_CLAUSE.split(text[: found.start()])[-1]) for found in sign(name).finditer(text)
+    )
 
 
 def from_text(lines: Sequence[str], is_interview: bool) -> list[Passage]:
@@ -50,12 +64,14 @@ def from_text(lines: Sequence[str], is_interview: bool) -> list[Passage]:
 
 def _split(lines: Sequence[str], is_interview: bool) -> Iterator[Passage]:
     """A heading, a blank line, a bullet or a new statement starts a passage; in an interview only a new task does."""
-    passage, is_open, is_skipping = Passage(), False, False
+    passage, is_open, is_skipping, asked = Passage(), False, False, ""
+    has_heading = False
     for number, line in enumerate(lines, 1):
         text, item = line.strip(), _ITEM.match(line)
         if ASSISTANT.match(text) or (is_interview and (QUESTION.match(text) or text.endswith("?"))):
             # What the other party says is never evidence: a question may suggest a frequency that nobody confirms.
             is_skipping = bool(ASSISTANT.match(text))
+            asked = next((name for name in _SAFEGUARDS if not is_skipping and sign(f"asks_{name}").search(text)), "")
             if is_skipping or sign("new_task").search(text):
                 yield passage
                 passage = Passage()
@@ -69,25 +85,43 @@ def _split(lines: Sequence[str], is_interview: bool) -> Iterator[Passage]:
         is_step = bool(item and (item[1] or not item[2] or is_open))
         last = passage.sentences[-1] if passage.sentences else None
         is_wrapped = bool(last and last.line == number - 1 and not item and body[:1].islower())
-        follows = is_step or is_wrapped or is_interview or (is_open and not item) or sign("continuation").match(body)
-        if is_heading or not follows:
+        has_heading = has_heading or is_heading
+        parts = _SENTENCE_END.split(body)
+        # Under one heading, a paragraph that opens with a check, a limit or an owner is about the task above it.
+        goes_on = sign("continuation").match(body) or (
+            has_heading and not item and any(shows(name, parts[0]) for name in _SAFEGUARDS) and not _says_when(body)
+        )
+        if goes_on and _says_when(parts[0]) and any(_says_when(sentence.text) for sentence in passage.sentences):
+            goes_on = not sign("trigger").match(body)  # "After each deploy I ..." is a task of its own
+        if is_heading or not (is_step or is_wrapped or is_interview or (is_open and not item) or goes_on):
             yield passage
             passage = Passage()
-        passage.sentences += [Sentence(number, part[:_MAX_SENTENCE], is_step) for part in _SENTENCE_END.split(body)]
+        for part in parts:
+            answers = "" if asked and sign("no_answer").search(part) else asked
+            passage.sentences.append(Sentence(number, part[:_MAX_SENTENCE], is_step, answers))
+            asked = ""
         # A line that ends in a colon announces steps. A heading may just as well stand over a list of separate tasks.
         is_open = body.endswith(":") or (is_open and is_step)
     yield passage
 
 
+def _says_when(text: str) -> bool:
+    return shows("repetition", text) or shows("trigger", text)
+
+
 def from_events(events: Sequence[Event]) -> list[Passage]:
     """Each habit, then each other request, since a person may say once that they do something every week."""
     passages, used = [], set[int]()
-    for habit in mine(events, HabitSettings()):
+    # A series of requests comes before its parts, which are not listed again.
+    for habit in sorted(mine(events, HabitSettings()), key=lambda habit: habit.kind != "conversation"):
+        own = {e for occurrence in habit.occurrences for e in occurrence.events}
         runs = [[events[e] for e in occurrence.events] for occurrence in habit.occurrences]
-        if not habit.is_scheduled and all(event.text for event in runs[0]):
-            steps = [Sentence(event.line, event.text, len(runs[0]) > 1) for event in runs[0]]
-            passages.append(Passage(steps, [Sentence(run[0].line, run[0].text) for run in runs], bool(habit.template)))
-            used.update(e for occurrence in habit.occurrences for e in occurrence.events)
+        if not habit.is_scheduled and all(event.text for event in runs[0]) and len(own - used) * 2 > len(own):
+            part = str if habit.template else standing_part if "aside" in habit.markers else instruction
+            steps = [Sentence(event.line, part(event.text), len(runs[0]) > 1) for event in runs[0]]
+            repeats = [Sentence(run[0].line, part(run[0].text)) for run in runs]
+            passages.append(Passage(steps, repeats, bool(habit.template), habit.id, habit.title))
+        used |= own
     for position, event in enumerate(events):
         if event.kind == "request" and position not in used:
             parts = _SENTENCE_END.split(event.text.partition("\n\n")[0])

@@ -1,5 +1,6 @@
 """Audit one source, and check an audit against its source. Neither writes anything."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +16,7 @@ from procmine_dagster.habits.reports.findings import quote
 from procmine_dagster.habits.sources import is_history, read_histories
 from procmine_dagster.privacy import Screen, pseudonymise, unmask
 from procmine_dagster.settings import PrivacySettings
+from procmine_dagster.sources.text import encoding_of
 
 _SNIPPET_LENGTH = 300
 # Nothing is stored, and pseudonyms become plain labels before they leave, so the key protects nothing here.
@@ -108,9 +110,9 @@ def _read(path: Path, content: bytes, mode: Mode | None) -> _Source:
         texts, screen = _scrubbed([event.text for event in events])
         scrubbed = [event._replace(text=text) for event, text in zip(events, texts, strict=True)]
         return _Source("session", passages.from_events(scrubbed), screen)
-    if b"\0" in content:
-        raise InputError(f"{path} is not UTF-8 text. Save the notes as plain text or Markdown in UTF-8.")
-    written = content.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    written = re.sub("\r\n?", "\n", content.decode(encoding_of(content), "replace").lstrip("\ufeff"))
+    if "\0" in written or content.startswith((b"%PDF", b"{\\rtf")):
+        raise InputError(f"{path} is not plain text. Save the notes as plain text or Markdown.")
     lines, screen = _scrubbed(_without_keys(written).split("\n"))
     if mode is None:
         asked = sum(bool(passages.QUESTION.match(line)) for line in lines)

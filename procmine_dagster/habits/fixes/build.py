@@ -19,8 +19,10 @@ def build(finding: Finding, screen: Screen) -> Built:
         raise NotBuiltError(f"it touches {' and '.join(finding.risks)}, so a person must decide")
     if fix_type == "mcp_server":
         raise NotBuiltError("a connection to an outside service cannot be proven from a history")
-    if template is None:
-        built = build_rule(finding.habit.title, finding.requests) if fix_type == "rule" else skill_for(finding)
+    if fix_type == "rule":
+        built = build_rule(finding.habit.title, finding.requests, "correction" in finding.habit.markers)
+    elif template is None:
+        built = skill_for(finding)
     elif "powershell" in finding.sources:
         raise NotBuiltError("it was typed in PowerShell, and only bash scripts can be proven")
     else:
@@ -41,6 +43,8 @@ def skill_for(
 ) -> Built:
     habit = finding.habit
     steps = [f"Call {step}" for step in habit.steps] if habit.kind == "tool_sequence" else list(habit.steps)
+    if habit.kind in ("request", "conversation"):
+        steps = [f"Do what this asks, for the case at hand: “{step}”" for step in steps]
     if habit.variable:
         steps.insert(0, f"Find what is different this time, and ask if it is missing: {'; '.join(habit.variable)}.")
     if finding.risks:

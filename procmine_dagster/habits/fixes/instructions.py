@@ -13,9 +13,9 @@ from procmine_dagster.skills import DESCRIPTION_LIMIT, skill_file
 _MIN_REPLAYED = 0.7
 
 
-def build_rule(text: str, requests: Sequence[str]) -> Built:
+def build_rule(text: str, requests: Sequence[str], is_correction: bool = False) -> Built:
     """One line for CLAUDE.md, AGENTS.md or a chat's custom instructions."""
-    rule = f"- {markdown(text)}\n"
+    rule = f"- Answer so that I need not say: “{markdown(text)}”\n" if is_correction else f"- {markdown(text)}\n"
     is_valid = rule.count("\n") == 1 and bool(wording(text).concepts)
     result = "one Markdown list item" if is_valid else "nothing is left of it once personal details are withheld"
     syntax = Check(name="syntax check", command="read rule.md back", is_passed=is_valid, result=result)

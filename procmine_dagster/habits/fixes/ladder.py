@@ -38,20 +38,22 @@ def choose(habit: Habit, variance: int, cadence: str | None) -> Choice:
     """Climb until a rung covers the habit."""
     if variance >= REDESIGN_VARIANCE:
         return Choice("redesign", "It is done too differently each time for any fix to fit. Settle on one way first.")
-    is_request = habit.kind in ("request", "conversation")
-    is_fetched = {"service", "material"} <= set(habit.markers)
-    is_clockwork = cadence is not None and not habit.variable
+    markers = set(habit.markers)
+    is_standing = markers & {"guidance", "context", "aside", "correction"} and not markers & {"task", "material"}
+    is_fetched = {"service", "material"} <= markers
+    # A request about "it" or "the attached" needs something from the person each time.
+    is_clockwork = cadence is not None and not habit.variable and "reference" not in markers
     ladder: list[tuple[FixType, bool, str, str]] = [
         (
             "rule",
-            is_request and not {"guidance", "context"}.isdisjoint(habit.markers),
+            habit.kind == "request" and bool(is_standing),
             "It tells the assistant how to behave or what to assume, which needs saying only once.",
             "This is work to be done, and a rule only guides how work is done.",
         ),
         (
             "script",
             habit.template is not None and habit.kind != "after_edit",
-            "The same commands run in the same order, and only their arguments change.",
+            "The same commands run each time, and at most their arguments change.",
             "Someone would have to start it after every edit."
             if habit.template
             else "It needs an assistant's judgment or tools.",

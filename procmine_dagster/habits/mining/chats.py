@@ -6,7 +6,15 @@ from statistics import fmean
 
 from procmine_dagster.habits.mining.requests import RequestCluster, cluster_requests
 from procmine_dagster.habits.mining.sequences import find_sequences
-from procmine_dagster.habits.mining.words import SLOT, instruction, lexicon, wording
+from procmine_dagster.habits.mining.words import (
+    SLOT,
+    instruction,
+    is_standing,
+    lexicon,
+    sentences,
+    standing_part,
+    wording,
+)
 from procmine_dagster.habits.model import Habit, Occurrence
 from procmine_dagster.habits.sources.model import Event
 from procmine_dagster.markup import one_line
@@ -21,7 +29,20 @@ def request_habits(events: Sequence[Event], min_count: int, shingle_similarity: 
     habits = [
         _describe(events, turns, [requests[member] for member in cluster.members], cluster) for cluster in clusters
     ]
-    return [*habits, *_conversations(events, requests, habits, min_count)]
+    # The same background or house style may come with requests that have nothing else in common.
+    taken = {member for cluster in clusters for member in cluster.members}
+    asides = {
+        request: part
+        for number, request in enumerate(requests)
+        if number not in taken and (part := standing_part(events[request].text))
+    }
+    holders = list(asides)
+    standing = [
+        _describe(events, turns, [holders[member] for member in cluster.members], cluster, is_aside=True)
+        for cluster in cluster_requests(list(asides.values()), min_count, shingle_similarity)
+        if len(cluster.core) > 1
+    ]
+    return [*habits, *standing, *_conversations(events, requests, habits, min_count)]
 
 
 class _Turns:
@@ -40,10 +61,13 @@ class _Turns:
                 latest[event.session] = position
 
 
-def _describe(events: Sequence[Event], turns: _Turns, members: list[int], cluster: RequestCluster) -> Habit:
+def _describe(
+    events: Sequence[Event], turns: _Turns, members: list[int], cluster: RequestCluster, is_aside: bool = False
+) -> Habit:
     markers = lexicon().markers
     sample = members[:_SAMPLE]
-    asked = [instruction(events[member].text) for member in sample]
+    whole = [(standing_part if is_aside else instruction)(events[member].text) for member in sample]
+    asked = [_recurring(text, cluster.core) for text in whole]
     said = [wording(text) for text in asked]
     repeats = Counter(frozenset(form.concepts) for form in said)
     typical = max(
@@ -55,11 +79,14 @@ def _describe(events: Sequence[Event], turns: _Turns, members: list[int], cluste
     constant = tuple(word for concept in order for word, _ in written[concept].most_common(1))
 
     shown = [name for name, form in markers.items() if sum(bool(form.search(text)) for text in asked) * 2 > len(asked)]
-    if sum(len(events[member].text) > len(text) + 20 for member, text in zip(sample, asked, strict=True)) * 2 > len(
-        asked
-    ):
+    pasted = sum(len(events[member].text) > len(text) + 20 for member, text in zip(sample, whole, strict=True))
+    if is_aside:
+        shown.append("aside")
+    elif pasted * 2 > len(sample):
         shown.append("material")
-    variable = ["the material pasted after it"] if "material" in shown else []
+    if any(map(_is_order, sentences(asked[typical]))):
+        shown.append("task")
+    variable = ["the material to work on"] if "material" in shown else []
     if any(SLOT in form.words for form in said) and len(set(asked)) > 1:
         variable.append("a name, number, date or path")
     if any(form.concepts.keys() - form.names - written.keys() for form in said):
@@ -81,6 +108,22 @@ def _describe(events: Sequence[Event], turns: _Turns, members: list[int], cluste
         refinements=tuple(text for text, _ in Counter(corrections.values()).most_common(3)),
         tools=tuple(tool for tool, _ in tools.most_common(8)),
     )
+
+
+def _recurring(text: str, core: tuple[str, ...]) -> str:
+    """The text without the sentences that belong to this one occasion."""
+    parts = sentences(text)
+    if len(parts) < 2:
+        return text
+    concepts = [wording(part).concepts.keys() for part in parts]
+    kept = [part for part, own in zip(parts, concepts, strict=True) if own and len(own & set(core)) * 3 >= len(own)]
+    return " ".join(kept) or text
+
+
+def _is_order(sentence: str) -> bool:
+    """Whether a sentence opens with something new to do."""
+    is_verb = next(iter(wording(sentence).concepts), "") in lexicon().families
+    return is_verb and not is_standing(sentence) and not lexicon().markers["correction"].search(sentence)
 
 
 def _conversations(

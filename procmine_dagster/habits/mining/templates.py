@@ -44,7 +44,7 @@ def fit(runs: Sequence[tuple[int, Sequence[str]]], whole_words: bool = False) ->
             sample.setdefault(arguments, Run(event, arguments, tuple(commands)))
     changing = sum(len({value(token.raw) for token in column}) > 1 for step in columns for column in step)
     similarity = 1 - 0.5 * changing / sum(map(len, columns))
-    template = Template(tuple(steps), tuple(parameters.names), tuple(sample.values()), len(alike))
+    template = Template(tuple(steps), parameters.names(), tuple(sample.values()), len(alike))
     return template, [similarity if shape == usual else similarity / 2 for shape in shapes]
 
 
@@ -62,21 +62,38 @@ class _Parameters:
         cores = dict.fromkeys(_core(column) for column in columns)
         self._known = sorted(cores, key=lambda core: len(core[0]))
         self.used: list[Column] = []
-        self.names: list[str] = []
+        self._options: dict[Column, str] = {}  # the long option that a parameter is the value of
 
-    def parts(self, column: Sequence[Token], label: Token | None) -> tuple[str, int, str]:
-        """The fixed text before the parameter, its number, and the fixed text after it."""
+    def names(self) -> tuple[str, ...]:
+        names: list[str] = []
+        for number, core in enumerate(self.used, 1):
+            name = _name(core, self._options.get(core))
+            names.append(f"{name}_{number}" if name in names else name)
+        return tuple(names)
+
+    def parts(self, column: Sequence[Token], label: Token | None) -> list[str | int]:
+        """A word as fixed text and parameter numbers."""
         values = tuple(value(token.raw) for token in column)
         options = self._known if _can_split(column) else []
         before, core, after = next(filter(None, (_around(core, values) for core in options)), ("", values, ""))
-        if core not in self.used:
-            self.used.append(core)
-            name = _name(core, label)
-            self.names.append(f"{name}_{len(self.used)}" if name in self.names else name)
+        pieces = self._joined(core) if options else [core]
+        if len(pieces) == 1 and label and (option := re.fullmatch(r"--([a-z][a-z-]{1,20})=?", label.raw)):
+            self._options.setdefault(core, option[1].replace("-", "_"))
+        self.used += [piece for piece in dict.fromkeys(pieces) if isinstance(piece, tuple) and piece not in self.used]
         # Unquoted text may rely on the shell to expand it, as in ~/backups/, so it stays as it was typed.
         is_bare = all(token.raw == text for token, text in zip(column, values, strict=True))
         before, after = (text if is_bare or not text else shlex.quote(text) for text in (before, after))
-        return before, self.used.index(core), after
+        return [before, *(piece if isinstance(piece, str) else self.used.index(piece) for piece in pieces), after]
+
+    def _joined(self, core: Column) -> list[Column | str]:
+        """A value such as <site>-<date> as the two parameters that it is made of, so that neither is typed twice."""
+        for first in (known for known in self._known if core[0].startswith(known[0])):
+            mark = core[0][len(first[0]) :][:1]
+            rest = tuple(text.removeprefix(start + mark) for start, text in zip(first, core, strict=True))
+            is_joined = all(text == start + mark + end for start, end, text in zip(first, rest, core, strict=True))
+            if mark and mark in "-_./:" and is_joined and rest in self._known:
+                return [first, mark, rest]
+        return [core]
 
 
 def _can_split(column: Sequence[Token]) -> bool:
@@ -113,11 +130,11 @@ def _around(core: Column, values: Column) -> tuple[str, Column, str] | None:
     return None
 
 
-def _name(values: Column, label: Token | None) -> str:
+def _name(values: Column, option: str | None) -> str:
     if withheld := PSEUDONYM.fullmatch(values[0]):
-        return withheld[1]
-    if label and (option := re.fullmatch(r"--([a-z][a-z-]{1,20})=?", label.raw)):
-        return option[1].replace("-", "_")
+        return {"handle": "user_name", "doubtful": "withheld", "term": "withheld"}.get(withheld[1], withheld[1])
+    if option:
+        return option
     kinds = {
         "date": r"\d{4}-?\d\d-?\d\d",
         "version": r"v?\d+(?:\.\d+)+\S*",

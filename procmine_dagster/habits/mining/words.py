@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import Stemmer
@@ -21,7 +22,9 @@ _VALUE = re.compile(rf"\d|[/\\@_]\w|\w\.\w|^(?:{_MONTH}|(?:mon|tues|wednes|thurs
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 _WORD = re.compile(r"_|(?:[^\W_]|[\u0900-\u0963\u0980-\u0dff\u0e00-\u0e7f])+(?:'[^\W_]+)?")
-_BREAK = re.compile(r"\n|```|:\s")
+# Where pasted material may begin. A line that ends in a colon is the surest sign, so it is tried first.
+_BREAKS = (re.compile(r"(?<=\S):[ \t]*\n"), re.compile(r"\n|```|:\s"))
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z])|\n")
 
 
 class Wording(NamedTuple):
@@ -61,7 +64,8 @@ def lexicon() -> Lexicon:
 
 def instruction(text: str) -> str:
     """The part of a request that says what to do, without the material pasted after it."""
-    for found in _BREAK.finditer(text, 0, _MAX_CHARACTERS):
+    line_end = text.find("\n", 0, _MAX_CHARACTERS) + 1
+    for found in chain(_BREAKS[0].finditer(text, 0, line_end), _BREAKS[1].finditer(text, 0, _MAX_CHARACTERS)):
         head = text[: found.start()]
         if len(text[found.end() : found.end() + 200].split()) < 6:
             break
@@ -69,6 +73,25 @@ def instruction(text: str) -> str:
         if len(concepts) >= 2 and not concepts.keys() <= lexicon().generic:
             return head.rstrip("\\: \n")
     return text[:_MAX_CHARACTERS]
+
+
+def sentences(text: str) -> list[str]:
+    return [part.strip() for part in _SENTENCE_END.split(text) if part.strip()]
+
+
+def is_standing(sentence: str) -> bool:
+    """Whether a sentence says how to behave or what to assume, whatever the task."""
+    return any(lexicon().markers[name].search(sentence) for name in ("guidance", "context"))
+
+
+def standing_part(text: str) -> str:
+    """What a request says besides its task, in its first or last two sentences, unless those were pasted in."""
+    parts = sentences(text)
+    outer = parts if len(parts) <= 4 else parts[:2] + parts[-2:]
+    found = [part for part in outer if len(part) <= _MAX_CHARACTERS and is_standing(part)]
+    if found and text[len(head := instruction(text)) :].lstrip().startswith((":", "```")):
+        found = [part for part in sentences(head) if is_standing(part)]
+    return " ".join(found)
 
 
 def wording(text: str) -> Wording:

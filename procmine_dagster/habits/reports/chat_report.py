@@ -10,7 +10,7 @@ from procmine_dagster.habits.fixes.build import screened, skill_for
 from procmine_dagster.habits.fixes.model import Built
 from procmine_dagster.habits.mining.topics import OTHER
 from procmine_dagster.habits.reports.patterns import Pattern
-from procmine_dagster.habits.reports.proposals import cited, code, count, shown
+from procmine_dagster.habits.reports.proposals import UNTIMED, cited, code, count, shown
 from procmine_dagster.markup import markdown
 from procmine_dagster.privacy import Screen
 from procmine_dagster.settings.habits import HabitSettings
@@ -84,6 +84,7 @@ def chat_report(
         f"- Overlapping pairs: {sum(len(p.related) for p in patterns) // 2} cross-referenced, "
         f"{sum(bool(p.merged_into) for p in patterns)} merged.",
         f"- Weights: {weights}. Change them under `habits.weights`. An unknown score counts as 0.",
+        f"- Measured minutes are the wait for answers. {UNTIMED}",
         "- To get a pattern's skill package, run again with `--approve` and its name.",
         "- To widen or narrow the analysis, use `--scope`, `--topic`, `--since` and `--until`.",
         "",
@@ -145,7 +146,8 @@ def specification(pattern: Pattern) -> list[str]:
         "Rhythm": rhythm,
         "Trend": figures["trend"],
         "Minutes each": f"{shown(row['minutes'])}" + (f" ({row['minutes_basis']})" if row["minutes"] else ""),
-        "Minutes a month, the most a skill can save": shown(row["minutes_per_month"]),
+        "Minutes a month": shown(row["minutes_per_month"])
+        + (", too few to justify a skill by time alone" if row["saves_enough"] is False else ""),
         "Stays the same": markdown(", ".join(habit.constant)),
         "Changes": "; ".join(habit.variable),
         "Usual corrections": "; ".join(f"“{markdown(text)}”" for text in habit.refinements),
@@ -175,8 +177,9 @@ def scores(pattern: Pattern) -> dict[str, dict[str, Any]]:
 
 
 def package(pattern: Pattern, screen: Screen) -> Built:
+    titles = [other.finding.habit.title for other in pattern.absorbs]
     extra = {
-        "Also use it for": [markdown(other.finding.habit.title) for other in pattern.absorbs],
+        "Also use it for": [markdown(title) for title in titles if title not in pattern.finding.habit.steps],
         "Related patterns": list(pattern.related),
     }
     references = {

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow
 
 from procmine_dagster.habits.fixes.ladder import Choice, choose, risks_of
-from procmine_dagster.habits.mining.words import instruction
+from procmine_dagster.habits.mining.words import instruction, standing_part
 from procmine_dagster.habits.model import HABIT, Habit, Template
 from procmine_dagster.markup import one_line
 from procmine_dagster.privacy import Screen
@@ -61,8 +61,11 @@ class Findings:
 
 def quote(text: str, screen: Screen, length: int = QUOTE_LENGTH) -> str:
     """Redacted before it is cut, since half a secret is no longer recognised, and again on its one line."""
-    line = one_line(screen.redact(text))
-    return screen.redact(line if len(line) <= length else (line[:length].rpartition(" ")[0] or line[:length]) + " …")
+    return screen.redact(shortened(one_line(screen.redact(text)), length))
+
+
+def shortened(line: str, length: int) -> str:
+    return line if len(line) <= length else (line[:length].rpartition(" ")[0] or line[:length]) + " …"
 
 
 def gather(tables: Mapping[str, pd.DataFrame], screen: Screen) -> Findings:
@@ -77,14 +80,14 @@ def gather(tables: Mapping[str, pd.DataFrame], screen: Screen) -> Findings:
     for row in sorted(_records(tables["habit_occurrences"]), key=lambda row: (str(row["day"]), row["event_nos"])):
         occurrences[row["habit_id"]].append(row)
 
-    def sample(run: list[int]) -> Sample:
+    def sample(run: list[int], part: Callable[[str], str]) -> Sample:
         first = {name: values[run[0]] for name, values in columns.items()}
-        said = " → ".join(quote(columns["text"][event] or columns["tool"][event], screen) for event in run)
+        said = " → ".join(quote(part(columns["text"][event]) or columns["tool"][event], screen) for event in run)
         day = None if pd.isna(first["day"]) else first["day"].isoformat()
         return Sample(screen.redact(first["file"]), first["line"], UNITS.get(first["source"], "line"), day, said)
 
-    def samples(runs: list[list[int]]) -> list[Sample]:
-        return [sample(run) for run in _spread(runs, SAMPLES)]
+    def samples(runs: list[list[int]], habit: Habit) -> list[Sample]:
+        return [sample(run, standing_part if "aside" in habit.markers else str) for run in _spread(runs, SAMPLES)]
 
     findings = []
     for scores in sorted(
@@ -94,7 +97,8 @@ def gather(tables: Mapping[str, pd.DataFrame], screen: Screen) -> Findings:
         figures, pattern = scores | rhythms[habit.id], patterns.get(habit.id)
         runs = [row["event_nos"] for row in rows]
         is_asked = habit.kind in ("request", "conversation")
-        requests = [instruction(columns["text"][run[0]]) for run in _spread(runs, _REPLAYED)] if is_asked else []
+        asked = standing_part if "aside" in habit.markers else instruction
+        requests = [asked(columns["text"][run[0]]) for run in _spread(runs, _REPLAYED)] if is_asked else []
         findings.append(
             Finding(
                 _redacted(habit, screen),
@@ -102,9 +106,9 @@ def gather(tables: Mapping[str, pd.DataFrame], screen: Screen) -> Findings:
                 figures,
                 pattern and pattern | {"domain": screen.redact(pattern["domain"])},
                 tuple(sorted({row["source"] for row in rows})),
-                samples(runs),
-                samples([row["event_nos"] for row in rows if row["session_no"] in in_scope]) if pattern else [],
-                samples([[job] for job in habit.scheduled_by]),
+                samples(runs, habit),
+                samples([row["event_nos"] for row in rows if row["session_no"] in in_scope], habit) if pattern else [],
+                samples([[job] for job in habit.scheduled_by], habit),
                 requests,
                 choose(habit, figures["variance"], figures["cadence"]),
                 risks_of(habit, requests),

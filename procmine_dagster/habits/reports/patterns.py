@@ -74,7 +74,11 @@ def _objection(pattern: Pattern) -> str:
         (not row["is_consistent"], "its instances are under 70% alike"),
         (pattern.merged_into, f"it is merged into {pattern.merged_into}"),
         (row["priority"] in ("low", "not viable"), "its score is under 20, so a saved prompt will do"),
-        (row["saves_enough"] is False, "it takes no more than 30 minutes a month"),
+        # Measured minutes leave out typing and reading, so they cannot overrule a high score.
+        (
+            row["saves_enough"] is False and (row["minutes_basis"] != "measured" or row["priority"] == "medium"),
+            f"its {row['minutes_basis']} time is no more than 30 minutes a month",
+        ),
         (pattern.finding.figures["trend"] == "declining", "it is declining, so a better way may have been found"),
     ]
     return next((reason for applies, reason in objections if applies), "")

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Mapping
 
 from procmine_dagster.habits.fixes.ladder import RUNGS
 from procmine_dagster.habits.fixes.model import Built
-from procmine_dagster.habits.reports.findings import Finding, Findings, Sample, quote
+from procmine_dagster.habits.reports.findings import Finding, Findings, Sample, quote, shortened
 from procmine_dagster.habits.sources.model import DAMAGED
 from procmine_dagster.markup import markdown
 from procmine_dagster.privacy import Screen
 
 _BACKLOG_ROWS = 50
+UNTIMED = "Typing, reading and checking are not recorded."
 _WHERE = {
     "rule": "Add the line to CLAUDE.md, AGENTS.md or the chat's custom instructions.",
     "script": "Any folder will do. Try it with `--dry-run` first.",
@@ -34,13 +35,17 @@ def cited(samples: Iterable[Sample]) -> list[str]:
 
 def proposal(finding: Finding, outcome: Built | str, screen: Screen) -> str:
     habit, figures, choice = finding.habit, finding.figures, finding.choice
-    seen = f"{count(figures['occurrence_count'], 'time')} in {count(figures['session_count'], 'session')}"
+    seen = count(figures["occurrence_count"], "time")
+    if habit.kind not in ("command", "sequence"):  # most shell histories record no sessions
+        seen += f" in {count(figures['session_count'], 'conversation')}"
     if figures["first_seen"]:
         days = f"{figures['day_count']} days from {figures['first_seen']} to " if figures["day_count"] > 1 else ""
         seen += f", on {days}{figures['last_seen']}"
     lines = [f"# Proposal {figures['rank']}: {markdown(habit.id)}", "", "## What recurs", "", *code(habit.steps), ""]
     if habit.kind in ("tool_sequence", "after_edit"):
         lines += ["The assistant ran this; the person did not type it.", ""]
+    if habit.variable and finding.template:
+        lines += ["Angle brackets mark parameters: what changes, and any secret or personal detail.", ""]
     lines += [f"Seen {seen}. For example:", "", *cited(finding.samples), ""]
     if figures["day_count"] == 1:
         lines += ["All of it fell on one day, so it may have been one job and not a habit.", ""]
@@ -48,7 +53,7 @@ def proposal(finding: Finding, outcome: Built | str, screen: Screen) -> str:
         lines += ["Cron already runs part of it:", "", *(f"- {markdown(job.place)}" for job in finding.cron_jobs), ""]
     lines += ["## What it is worth", "", *_worth(finding), ""]
     lines += ["## The fix", "", f"**{RUNGS[choice.fix_type].label}.** {choice.reason}", ""]
-    lines += [f"- Not a {RUNGS[rung].label.lower()}: {why}" for rung, why in choice.passed_over]
+    lines += [f"- Not a {RUNGS[rung].label.lower()}. {why}" for rung, why in choice.passed_over]
     lines += [f"- Time to build by hand, as a rough estimate: {RUNGS[choice.fix_type].build_time}.", "", "## Proof", ""]
     if isinstance(outcome, str):
         return "\n".join([*lines, f"Not built, because {outcome}. This stays a proposal.", ""])
@@ -88,6 +93,8 @@ def _worth(finding: Finding) -> list[str]:
             *lines,
             "That is the command's running time. A script saves only the typing, which is not recorded.",
         ]
+    if f["minutes_basis"] == "measured" and finding.habit.kind in ("request", "conversation"):
+        return [*lines, f"That is the wait for answers. {UNTIMED} So it ranks habits, and is no forecast of a saving."]
     caveat = (
         " A fix does not shorten the time that commands or answers take." if f["minutes_basis"] == "measured" else ""
     )
@@ -127,11 +134,18 @@ def summary(findings: Findings, outcomes: Mapping[str, Built | str]) -> str:
         for finding in candidates[:_BACKLOG_ROWS]:
             f, outcome = finding.figures, outcomes.get(finding.habit.id)
             state = "backlog" if outcome is None else f"not built: {outcome}" if isinstance(outcome, str) else "built"
-            cells = [f["rank"], markdown(finding.habit.title[:100]), f["occurrence_count"], shown(f["weekly_value"])]
+            cells = [
+                f["rank"],
+                markdown(shortened(finding.habit.title, 100)),
+                f["occurrence_count"],
+                shown(f["weekly_value"]),
+            ]
             cells += [shown(f["score"]), RUNGS[finding.choice.fix_type].label, state]
             lines.append(f"| {' | '.join(map(str, cells))} |")
-        lines += ["", "scored.json lists them all. The minutes are time taken, and so the most that a fix can save."]
         lines += [
+            "",
+            "scored.json lists them all. Measured minutes are time taken, not time saved: for commands from the first "
+            "to the last, for a request the wait for its answer.",
             "They can overlap with each other and with a screen capture's savings, so they are never added up.",
             "",
         ]
@@ -140,12 +154,15 @@ def summary(findings: Findings, outcomes: Mapping[str, Built | str]) -> str:
         lines += [f"- {markdown(f.habit.title)} ({markdown(f.cron_jobs[0].place)})" for f in scheduled]
         lines.append("")
     kinds = findings.kinds
-    lines += ["## What was read", "", f"- {count(kinds['tool'], 'tool call')} by assistants."]
-    lines.append(
-        f"- {count(kinds['slash'], 'slash command')} and {count(kinds['scheduled'], 'cron job')}, automated already."
-    )
-    lines.append(f"- Typed entries without a time, which give counts but no rate: {findings.undated_count:,}.")
-    lines += [
-        f"- Set aside ({why}): {n:,}." for why, n in sorted(findings.reading.items()) if why not in ("kept", "files")
-    ]
+    tally = {
+        "Typed requests": kinds["request"],
+        "Typed commands": kinds["command"],
+        "Of those, without a time, so that they give counts but no rate": findings.undated_count,
+        "Tool calls by assistants": kinds["tool"],
+        "Slash commands, which are automated already": kinds["slash"],
+        "Cron jobs": kinds["scheduled"],
+        **{f"Set aside ({why})": n for why, n in sorted(findings.reading.items()) if why not in ("kept", "files")},
+    }
+    if any(tally.values()):
+        lines += ["## What was read", "", *(f"- {what}: {n:,}" for what, n in tally.items() if n)]
     return "\n".join([*lines, ""])

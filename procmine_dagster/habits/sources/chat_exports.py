@@ -109,7 +109,9 @@ def _claude_ai(conversation: Record, fallback_id: str, number: Callable[[], int]
         message = messages[name]
         at = instant(message.get("created_at"))
         event = Event("claude-ai", "reply", lines[name], "", at, session, key=_key(name, at, session))
-        if message["sender"] != "human":
+        if message["sender"] not in ("human", "assistant"):
+            raise ValueError("unknown sender")
+        if message["sender"] == "assistant":
             yield event
             for position, block in enumerate(blocks(message.get("content"))):
                 if block.get("type") == "tool_use":

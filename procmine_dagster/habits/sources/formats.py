@@ -19,6 +19,7 @@ from procmine_dagster.habits.sources.records import json_lines
 MAX_BYTES = 2 * 2**30
 _HEAD_BYTES = 2**18
 _SQLITE, _ZIP, _ZSTD = b"SQLite format 3\0", b"PK\x03\x04", b"\x28\xb5\x2f\xfd"
+_UTF_16, _MAX_UTF_16_BYTES = (b"\xff\xfe", b"\xfe\xff"), 2**26
 _EXPORT_MEMBER = re.compile(r"conversations(?:-\d+)?\.json")
 _UNREADABLE = (OSError, EOFError, sqlite3.Error, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError)
 _HISTORY_NAME = re.compile(
@@ -78,8 +79,8 @@ def _read_stream(path: Path, opener: Callable[[], IO[bytes]], set_aside: Counter
     if reader is None:
         raise InputError(
             f"{path} is not a history that procmine can read. Give a Claude Code or Codex transcript, a ChatGPT or "
-            "Claude.ai export, a bash, zsh, fish, PowerShell or atuin history, or a crontab, as its program wrote it "
-            "(text must be UTF-8). A shell history without times is also known by its name, such as .bash_history."
+            "Claude.ai export, a bash, zsh, fish, PowerShell or atuin history, or a crontab, as its program wrote it. "
+            "A shell history without times is also known by its name, such as .bash_history."
         )
     with opener() as file:
         yield from reader(file, set_aside)
@@ -101,7 +102,7 @@ def _reader(head: bytes, name: str) -> Reader | None:
     if text.startswith("{") and re.search(r'"(?:parentUuid|sessionId)"\s*:', text[:2000]) and name.endswith(".jsonl"):
         return claude_code.read  # its first record is longer than the head, as when it holds a picture
     lines = [line.strip("\0\r") for line in text.split("\n")[:2000] if line.strip()]
-    if head.startswith((b"\xff\xfe", b"\xfe\xff")) or _share(lines, lambda line: "\0" in line) > 0.2:
+    if head.startswith(_UTF_16) or _share(lines, lambda line: "\0" in line) > 0.2:
         return None
     return _shell_reader(lines, name)
 
@@ -162,6 +163,8 @@ def _magic(path: Path) -> bytes:
 
 
 def _open(path: Path) -> IO[bytes]:
+    if _magic(path).startswith(_UTF_16) and path.stat().st_size <= _MAX_UTF_16_BYTES:  # as PowerShell's `>` writes
+        return io.BytesIO(path.read_bytes().decode("utf-16", "replace").encode())
     if _magic(path).startswith(_ZSTD):
         import pyarrow  # only archived Codex rollouts need it, and the inbox asks about every file
 
