@@ -73,6 +73,7 @@ def accuracy(seeds: int, splits: list[str]) -> None:
     sets = {
         "requests": ("request", histories.requests),
         "requests, no wording twice": ("request", lambda seed, split: histories.requests(seed, split, True)),
+        "requests, with look-alikes": ("request", histories.look_alikes),
         "commands": ("command", histories.commands),
     }
     click.echo("| History | Families | Method | Habit precision | Habit recall | Entry precision | Entry recall |")

@@ -66,6 +66,16 @@ def requests(seed: int, split: str, each_wording_once: bool = False, filler: int
     return entries
 
 
+def look_alikes(seed: int, split: str) -> list[Entry]:
+    """`requests`, and four pairs of habits that share a subject."""
+    rng = random.Random(seed)
+    wordings = [wording for pair in rng.sample(BACKGROUND["look_alikes"], 4) for wording in pair]
+    entries = [Entry(_dressed(rng, wording), wording) for wording in wordings for _ in range(rng.randint(4, 10))]
+    entries += requests(seed, split)
+    rng.shuffle(entries)
+    return entries
+
+
 def commands(seed: int, split: str, odd_jobs: int = 600) -> list[Entry]:
     """Four routines among odd jobs, with looking around in the middle of runs and an interruption now and then."""
     rng = random.Random(seed)

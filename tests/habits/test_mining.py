@@ -70,6 +70,16 @@ def test_what_is_said_beside_unrelated_requests_is_found_without_them(form, titl
     assert (habit.title, len(habit.occurrences)) == (title, 4)
 
 
+def test_two_favourite_wordings_of_one_task_are_one_habit():
+    asked = ["List the allergens in this recipe for the menu card", "Identify allergens among the recipe's ingredients"]
+    assert sizes(habits_of([*asked * 4, *ONE_OFFS])) == [8]
+
+
+def test_two_tasks_on_one_subject_stay_apart():
+    asked = ["Send the choir newsletter to all members", "Proofread the choir newsletter"]
+    assert sizes(habits_of([*asked * 4, *ONE_OFFS])) == [4, 4]
+
+
 def test_an_instruction_keeps_its_own_colons():
     asked = "Write the site report with these headings: safety, schedule and cost"
     [habit] = habits_of([f"{asked}:\n\n{pasted} and some more words" for pasted in ONE_OFFS[:3]])
@@ -155,7 +165,7 @@ def test_comparisons_grow_with_the_items_even_when_all_share_a_key():
 
 
 @pytest.mark.parametrize(
-    ("kind", "make"), [("request", habits_histories.requests), ("command", habits_histories.commands)]
+    ("kind", "make"), [("request", habits_histories.look_alikes), ("command", habits_histories.commands)]
 )
 def test_planted_habits_are_found_and_little_else(kind, make):
     results = [tally(entries, mined(entries, kind)) for entries in (make(seed, "tuning") for seed in range(4))]

@@ -122,7 +122,8 @@ def _recurring(text: str, core: tuple[str, ...]) -> str:
 
 def _is_order(sentence: str) -> bool:
     """Whether a sentence opens with something new to do."""
-    is_verb = next(iter(wording(sentence).concepts), "") in lexicon().families
+    first = next(iter(wording(sentence).concepts), "")
+    is_verb = first in lexicon().families or first in lexicon().openers
     return is_verb and not is_standing(sentence) and not lexicon().markers["correction"].search(sentence)
 
 

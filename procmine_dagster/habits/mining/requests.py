@@ -15,6 +15,9 @@ PARAPHRASE_SIMILARITY = 0.62
 _OWN_WORDS_SIMILARITY = 0.5
 # Two requests can share most shingles and no meaning: "could you please help me with the" is most of a sentence.
 _SHINGLES_NEED_MEANING = 0.45
+# A word is two groups' own if they hold a third of its uses. Each looks for the other by words it has a twelfth of.
+_OWN_RATIO, _OWN_REACH = 3, 12
+_OWN_SHARE = 0.4  # of the shorter core, that the two must have in common
 _ROUNDS = 4
 _KEY_CONCEPTS = 8
 _CHANCE = 0.0005
@@ -49,6 +52,8 @@ def cluster_requests(texts: Sequence[str], min_count: int = 3, shingle_similarit
         groups, before = corpus.by_concepts(groups, min_count), len(groups)
         if len(groups) == before:
             break
+    for _ in range(2):
+        groups = corpus.by_own_words(groups)
     clusters = []
     for group in groups:
         if corpus.size(group) < min_count:
@@ -95,6 +100,7 @@ class _Corpus:
         known = lexicon()
         self.generic = {concepts[name] for name in known.generic if name in concepts}
         self.families = {concepts[verb]: families for verb, families in known.families.items() if verb in concepts}
+        self.openers = {concepts[verb]: family for verb, family in known.openers.items() if verb in concepts}
         # A word used once, or written like a name, is more likely the subject of one case than part of the task.
         self.weights = [
             0.5 if c in self.generic or self.counts[c] == 1 or capitalised[c] * 2 > self.counts[c] else 1.0
@@ -123,7 +129,12 @@ class _Corpus:
         return shared and shared / math.sqrt(sum(map(weight, one)) * sum(map(weight, other)))
 
     def _actions_agree(self, one: tuple[int, ...], other: tuple[int, ...]) -> bool:
-        mine, theirs = ({f for concept in side for f in self.families.get(concept, ())} for side in (one, other))
+        mine, theirs = (
+            {self.openers[side[0]]}
+            if side and side[0] in self.openers
+            else {family for concept in side for family in self.families.get(concept, ())}
+            for side in (one, other)
+        )
         return not mine or not theirs or not mine.isdisjoint(theirs)
 
     def by_shingles(self, threshold: float) -> list[list[int]]:
@@ -184,6 +195,39 @@ class _Corpus:
         order = sorted(range(len(groups)), key=lambda group: (-sizes[group], -support[group]))
         joined = follow_leaders(order, lambda group: [key for _, key in keys[group]], similarity, _OWN_WORDS_SIMILARITY)
         return [[form for group in parts for form in groups[group]] for parts in joined]
+
+    def by_own_words(self, groups: list[list[int]]) -> list[list[int]]:
+        """Join repeated wordings that have little in common, if that little is words the person hardly uses otherwise.
+
+        A favourite wording repeats its incidental words too, so its core says little about which of them matter.
+        """
+        repeated = [group for group in groups if self.size(group) > 1]
+        sizes = [self.size(group) for group in repeated]
+        cores = [self.core(group) for group in repeated]
+        used = [self._count(group) for group in repeated]
+
+        def keys(group: int) -> list[int]:
+            return [c for c in used[group] if c not in self.generic and self.counts[c] <= _OWN_REACH * sizes[group]]
+
+        def similarity(leader: int, group: int) -> float:
+            shared = tuple(c for c in used[group] if c in used[leader] and (c in cores[group] or c in cores[leader]))
+            own = [
+                c
+                for c in shared
+                if c not in self.generic and self.counts[c] <= _OWN_RATIO * (used[leader][c] + used[group][c])
+            ]
+            is_enough = len(own) >= 2 or (own and len(shared) >= 3)
+            if not is_enough or not self._actions_agree(cores[leader], cores[group]):
+                return 0
+            weight = self.weights.__getitem__
+            return sum(map(weight, shared)) / min(sum(map(weight, cores[side])) for side in (leader, group))
+
+        order = sorted((group for group, core in enumerate(cores) if core), key=lambda group: -sizes[group])
+        joined = follow_leaders(order, keys, similarity, _OWN_SHARE)
+        return [
+            *([form for group in parts for form in repeated[group]] for parts in joined),
+            *(group for group in groups if self.size(group) == 1),
+        ]
 
     def _pairs(self, core: tuple[int, ...], min_count: int) -> Iterator[int]:
         usable = sorted(

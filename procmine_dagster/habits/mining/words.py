@@ -50,6 +50,7 @@ class Lexicon:
         for family, verbs in known["actions"].items():
             for verb in verbs:
                 self.families.setdefault(self.concept(verb), set()).add(family)
+        self.openers = {self.concept(verb): family for family, verbs in known["openers"].items() for verb in verbs}
         self.markers = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in known["markers"].items()}
 
     def concept(self, word: str) -> str:
