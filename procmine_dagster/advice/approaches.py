@@ -2,7 +2,7 @@
 
 from procmine_dagster.advice import english
 from procmine_dagster.advice.model import Verdict
-from procmine_dagster.advice.reading import MESSAGES, READING_ACTS, WRITING_ACTS
+from procmine_dagster.advice.reading import CREATIVE_ACTS, MESSAGES, READING_ACTS, WRITING_ACTS
 from procmine_dagster.advice.routes import Choice, Subject
 from procmine_dagster.settings import Settings
 
@@ -38,36 +38,51 @@ def _first_move(subject: Subject, choice: Choice, settings: Settings) -> str:
 
 
 def _redesign(subject: Subject) -> str:
-    """The one change of habit that the counts point to."""
-    main, first = subject.main, subject.path[0]
+    """The one change of habit that the evidence points to, with the count behind it."""
+    main = subject.main
     place = subject.place(main)
     if main.act in ("use", *READING_ACTS):
         return f"The capture does not show what is done in {place}. Watch one run with its owner before changing it."
-    consulted = [step for step in subject.path if step.act in READING_ACTS and step.surface not in MESSAGES]
-    sources = english.listing(map(subject.place, consulted), 3)
-    links = f", with direct links to {sources}." if sources else "."
-    if subject.is_creative:
-        return f"Start each run from a fixed outline of {place}{links}"
-    revisited = max(subject.profile.steps, key=lambda step: subject.revisits[step.step_no])
+    sources = english.listing((subject.place(step) for step in subject.sources if step.surface != "web"), 3)
+    links = f", with direct links to {sources}" if sources else ""
+    if subject.is_creative or main.act in CREATIVE_ACTS:
+        return f"Start each run from a fixed outline of {place}{links}."
+    change = _change(subject, sources)
+    if not change and (side_by_side := _side_by_side(subject)):
+        return side_by_side
+    longest = max(subject.profile.steps, key=subject.share)
+    cost = f"step {longest.step_no} alone takes {english.counted(subject.minutes[longest.step_no], 'minute')} a run"
+    return f"{change or f'Write a checklist for {place}{links}'}: {cost}."
+
+
+def _change(subject: Subject, sources: str) -> str:
+    main, prompt = subject.main, subject.prompt
+    place = subject.place(main)
+    if main.act in ("reply", "send"):
+        asked = f"to {subject.place(prompt)}" if prompt and not subject.needs_picking_out else f"in {subject.target}"
+        facts = english.listing(map(subject.place, subject.work), 3)
+        return f"Keep a standard response {asked}, to be filled in from {facts}" if facts else ""
+    if subject.profile.category == "Review Pipeline":
+        closer = f"are checked against {sources}" if sources else "get a closer look"
+        return f"Agree a rule for routine items in {place}, so that only exceptions {closer}"
+    if prompt and prompt.surface in MESSAGES and subject.profile.category != "Alert Response":
+        return f"Ask senders in {subject.apps[prompt.step_no]} for a fixed format that matches {place}"
+    sheet = next((step for step in subject.path if step.surface == "sheet" and step.act in WRITING_ACTS), None)
+    feeds = [step for step in subject.sources if sheet and step.step_no < sheet.step_no and step.surface != "pdf"]
+    if sheet and feeds and subject.share(sheet) >= 0.25:
+        fed_from = english.listing(map(subject.place, feeds), 3)
+        return f"Lay {subject.place(sheet)} out so that the data from {fed_from} drops in unchanged"
+    return ""
+
+
+def _side_by_side(subject: Subject) -> str:
+    revisited = max(subject.path, key=lambda step: subject.revisits[step.step_no])
     returns = subject.revisits[revisited.step_no]
     others = [step for step in subject.path if step.place != revisited.place]
     beside = max(others, key=lambda step: subject.revisits[step.step_no], default=None)
-    if beside and returns >= max(3, subject.evidence.runs / 2) and revisited.surface not in MESSAGES:
-        return (
-            f"Keep {subject.place(revisited)} open beside {subject.place(beside)}: "
-            f"it was returned to {returns:,} times in {english.counted(subject.evidence.runs, 'run')}."
-        )
-    longest = max(subject.profile.steps, key=subject.share)
-    cost = f"Step {longest.step_no} takes longest, at {subject.minutes[longest.step_no]:.1f} minutes a run."
-    sheet = next((step for step in subject.path if step.surface == "sheet" and step.act in WRITING_ACTS), None)
-    if first.surface in MESSAGES and main.act in ("reply", "send"):
-        change = f"Handle {subject.place(first)} in batches, from a standard answer."
-    elif subject.profile.category == "Review Pipeline":
-        change = f"Agree rules for what passes in {place} without a closer look, so that only exceptions take time."
-    elif first.surface in MESSAGES and main.surface not in MESSAGES:
-        change = f"Ask senders in {subject.apps[first.step_no]} for a fixed format that matches {place}."
-    elif sheet and sources:
-        change = f"Lay {subject.place(sheet)} out so that the data from {sources} drops in unchanged."
-    else:
-        change = f"Write a checklist for {place}{links}"
-    return f"{change} {cost}"
+    if not beside or returns < max(3, subject.evidence.runs / 2) or revisited.surface in MESSAGES:
+        return ""
+    return (
+        f"Keep {subject.place(revisited)} open beside {subject.place(beside)}: "
+        f"it was returned to {returns:,} times in {english.counted(subject.evidence.runs, 'run')}."
+    )

@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from procmine_dagster import knowledge
+from procmine_dagster.privacy.lexicon import compiled
 
 WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
 
@@ -19,6 +21,8 @@ class Verb(NamedTuple):
 @lru_cache(maxsize=16_384)
 def fold(text: str) -> str:
     """Lower case without accents, which is how the lists are spelt."""
+    if text.isascii():
+        return text.lower()
     return "".join(char for char in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(char))
 
 
@@ -31,37 +35,53 @@ def word_set(name: str) -> frozenset[str]:
     return frozenset(knowledge.load("verbs")["words"][name].split())
 
 
-@cache
-def matcher(patterns: str) -> re.Pattern[str]:
-    """A pattern that fully matches any word of a list, in which * stands for any letters."""
-    return re.compile("|".join(re.escape(word).replace(r"\*", ".*") for word in patterns.split()) or "(?!)")
+class WordList:
+    """Words in which a first or last * stands for any letters. It is far cheaper to build than a pattern."""
+
+    def __init__(self, patterns: str) -> None:
+        kinds: dict[tuple[bool, bool], list[str]] = defaultdict(list)
+        for pattern in patterns.split():
+            kinds[pattern.startswith("*"), pattern.endswith("*")].append(pattern.strip("*"))
+        self._whole, self._parts = frozenset(kinds[False, False]), kinds[True, True]
+        self._starts, self._ends = tuple(kinds[False, True]), tuple(kinds[True, False])
+
+    def __contains__(self, word: str) -> bool:
+        is_at_an_end = word in self._whole or word.startswith(self._starts) or word.endswith(self._ends)
+        return is_at_an_end or any(part in word for part in self._parts)
+
+
+word_list = cache(WordList)
 
 
 @lru_cache(maxsize=16_384)
 def cues_of(word: str) -> tuple[str, ...]:
     """The cue lists that hold a folded word."""
-    return tuple(name for name, words in knowledge.load("verbs")["cues"].items() if matcher(words).fullmatch(word))
+    return tuple(name for name, words in knowledge.load("verbs")["cues"].items() if word in word_list(words))
 
 
 @lru_cache(maxsize=16_384)
 def title_act(word: str) -> str:
     """The act that a folded word of a title points to, or nothing."""
     acts = knowledge.load("verbs")["acts"]
-    return next((name for name, act in acts.items() if matcher(act["titles"]).fullmatch(word)), "")
+    return next((name for name, act in acts.items() if word in word_list(act["titles"])), "")
 
 
 @lru_cache(maxsize=16_384)
 def foreign_act(word: str) -> str:
     """The act that a folded word of a summary in another language shows, or nothing."""
     acts = knowledge.load("foreign_verbs")["acts"]
-    return next((act for act, stems in acts.items() if matcher(stems).fullmatch(word)), "")
+    return next((act for act, stems in acts.items() if word in word_list(stems)), "")
 
 
-def is_foreign(word: str) -> bool:
-    endings = matcher(knowledge.load("verbs")["words"]["foreign_endings"])
-    folded = fold(word)
-    is_listed = folded in word_set("foreign") or in_english(word) != word
-    return is_listed or not word.replace("’", "").isascii() or (len(folded) > 6 and bool(endings.fullmatch(folded)))
+def is_english(word: str) -> bool:
+    """In the dictionary, an acronym, or two words run together, as in "payslip"."""
+    known, folded = compiled("english"), fold(word).removesuffix("'s").removesuffix("’s")
+    if not word.replace("’", "").isascii() or folded in word_set("foreign"):
+        return False
+    if word.isupper() or all(part in known for part in folded.split("-")):
+        return True
+    is_compound = any(folded[:cut] in known and folded[cut:] in known for cut in range(3, len(folded) - 3))
+    return is_compound and folded not in compiled("foreign")
 
 
 def act_wording(act: str, kind: str) -> str:
@@ -99,8 +119,8 @@ def in_english(word: str) -> str:
     if folded in nouns:
         return nouns[folded]
     ends = (end for end in range(len(folded) - 4, 4, -1) if folded[:end] in nouns)
-    is_command = matcher(knowledge.load("verbs")["words"]["compound_commands"]).fullmatch
-    return next((nouns[folded[:end]] for end in ends if is_command(folded[end:])), word)
+    commands = word_list(knowledge.load("verbs")["words"]["compound_commands"])
+    return next((nouns[folded[:end]] for end in ends if folded[end:] in commands), word)
 
 
 @cache

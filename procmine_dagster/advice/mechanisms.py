@@ -4,10 +4,10 @@ from itertools import groupby
 
 from procmine_dagster.advice import english, lexicon
 from procmine_dagster.advice.model import FutureState, Skill, SkillSteps, StepProfile
-from procmine_dagster.advice.reading import DOCUMENTS, MESSAGES
+from procmine_dagster.advice.reading import DOCUMENTS, MESSAGES, READING_ACTS
 from procmine_dagster.advice.routes import CLAUDE, Choice, Subject
 
-MAX_NAMED_STEPS = 5
+MAX_NAMED_STEPS = 7
 SLIGHT_SHARE = 0.05  # of a run: too little to mention
 
 
@@ -15,65 +15,78 @@ def mechanism(subject: Subject, choice: Choice, state: FutureState) -> str:
     if not choice.steps:
         return ""
     tool = {
-        "current_stack": f"{choice.feature} in {choice.tool} (if offered)",
-        "internal_app": f"an extension of {choice.tool}",
-    }.get(choice.route, choice.tool)
+        "current_stack": f"use {choice.feature} in {choice.tool} (if offered) to",
+        "internal_app": f"extend {choice.tool} to",
+    }.get(choice.route, f"have {choice.tool}")
     numbers = english.step_numbers([step.step_no for step in choice.steps])
-    effect = "cuts the hand work in" if state == "ai_augmented" else "takes over"
-    work = _work(subject, choice.steps, follows_trigger=True)
-    return f"{trigger(subject)}, have {tool} {work}. This {effect} {numbers}. {human_remainder(subject, choice, state)}"
+    effect = "cutting the hand work in" if state == "ai_augmented" else "taking over"
+    work = _work(subject, choice.steps, follows_trigger=True, can_suggest=choice.tool == CLAUDE)
+    return f"{trigger(subject)}, {tool} {work}, {effect} {numbers}. {human_remainder(subject, choice, state)}"
 
 
 def trigger(subject: Subject) -> str:
-    first = subject.path[0]
-    place, app = subject.place(first), subject.apps[first.step_no]
-    if _is_prompted(subject):
-        if first.surface == "chat":
-            return f"When a message in {place} calls for it"
-        if "“" in place:
-            return f"When a new {place.removeprefix('the ').removesuffix(f' in {app}')} arrives in {app}"
-        work = max((step for step in subject.path if step.surface not in MESSAGES), key=subject.share, default=None)
-        purpose = f" that calls for {subject.place(work)}" if work else ""
-        return f"For each {first.surface} in {app}{purpose}"
-    rows = subject.evidence.rows
-    if rows["case_id"].nunique() >= 1.5 * rows["day_no"].nunique():
-        return f"For each new {'row' if first.surface == 'sheet' else 'item'} in {app}"
+    if prompt := subject.prompt:
+        return _arrival(subject, prompt)
+    rows, first = subject.evidence.rows, subject.path[0]
+    runs, days = rows["case_id"].nunique(), rows["day_no"].nunique()
+    if runs >= 1.5 * days and first.surface != "web" and not subject.is_creative:
+        if first.surface == "pdf":
+            return f"For each new {first.place.removeprefix('the ')}"
+        return f"For each {'row' if first.surface == 'sheet' else 'item'} to be worked in {subject.place(first)}"
     cadences = {"daily": "Each working day", "weekly": "Once a week", "monthly": "Once a month"}
-    return cadences.get(subject.evidence.cadence, "On request")
+    return cadences.get(subject.evidence.cadence, "On request") if runs < 1.15 * days else "On request"
 
 
-def _is_prompted(subject: Subject) -> bool:
-    return subject.path[0].surface in MESSAGES and subject.path[0].act != "send"
+def _arrival(subject: Subject, prompt: StepProfile) -> str:
+    place, app = subject.place(prompt), subject.apps[prompt.step_no]
+    about = f" about {subject.profile.handles}" if subject.profile.handles else ""
+    if prompt.surface not in MESSAGES:
+        return f"When something new shows in {place}"
+    if not subject.needs_picking_out:
+        return f"When a new {place.removeprefix('the ').removesuffix(f' in {app}')} arrives in {app}"
+    if prompt.surface == "chat":
+        return f"When a person picks out a message{about} in {place}"
+    message = "an email" if prompt.surface == "email" else "a ticket"
+    return f"When a person picks out {message}{about} in {app} (no fixed subject marks it)"
 
 
-def _work(subject: Subject, steps: list[StepProfile], follows_trigger: bool) -> str:
+def _work(subject: Subject, steps: list[StepProfile], follows_trigger: bool, can_suggest: bool) -> str:
     """What the tool does, in the order of the steps. A message that starts the run is read first and answered last."""
-    first, main = subject.path[0], subject.main
+    prompt, main = subject.prompt, subject.main
     named = sorted(steps, key=lambda step: -subject.share(step))[:MAX_NAMED_STEPS]
-    named = [step for step in named if step in subject.path or subject.share(step) > SLIGHT_SHARE] or named
-    if main not in steps:
-        named.append(main)
+    detours = [step for step in named if subject.share(step) > SLIGHT_SHARE and step.surface not in MESSAGES]
+    named = [step for step in named if step in (*subject.path, main, prompt, *detours)] or named
+    # One decision of the path is enough to show where the tool has to wait.
+    gates = [] if main.act == "decide" else [step for step in subject.path if step.act == "decide"][:1]
+    is_in_trigger = follows_trigger and trigger(subject).endswith(subject.place(subject.path[0]).removeprefix("the "))
+    named += [step for step in subject.profile.steps if step not in steps and (step is main or step in gates)]
     parts: list[tuple[str, str]] = []
     closing: list[tuple[str, str]] = []
-    for step in sorted(named, key=lambda step: step.step_no):
+    awaits_approval = False
+    for step in sorted(named, key=lambda step: (step is not prompt, step.step_no)):
         app = subject.apps[step.step_no]
-        if step is first and _is_prompted(subject):
+        if step is prompt and step.surface in MESSAGES:
             parts.append(("read", "it" if follows_trigger else subject.place(step)))
             closing += [("draft the reply in", app)] * (step.act == "reply")
+        elif step is subject.path[0] and is_in_trigger and step in steps and step.act in (*READING_ACTS, "check"):
+            parts.append((_verb(step), "it"))
         elif step not in steps:
-            parts.append(("suggest a decision in" if step.act == "decide" else "lay the material out for", step.place))
+            decision = "suggest a decision in" if can_suggest else "line the facts up for a decision in"
+            parts.append((decision if step.act == "decide" else "lay out the material for", subject.place(step)))
+            awaits_approval = step.act == "decide"
         else:
-            is_after_decision = main.act == "decide" and main not in steps and step.step_no > main.step_no
-            verb = "once it is approved " * (is_after_decision and step.act in ("enter", "transfer")) + _verb(step)
+            waits = awaits_approval and step.act not in READING_ACTS
+            awaits_approval = awaits_approval and not waits
+            verb = "once a person has decided " * waits + _verb(step)
             parts.append((verb, app if step.act == "reply" else subject.place(step)))
-    stretches = groupby(_without_repeated_apps(parts + closing, subject), key=lambda part: part[0])
+    stretches = groupby(_without_repeated_apps(list(dict.fromkeys(parts + closing)), subject), key=lambda part: part[0])
     clauses = [f"{verb} {english.listing((place for _, place in group), MAX_NAMED_STEPS)}" for verb, group in stretches]
     return ", ".join(clauses[:-1]) + (", then " if len(clauses) > 1 else "") + clauses[-1]
 
 
 def _verb(step: StepProfile) -> str:
     if step.act == "send":
-        return "draft" if step.surface == "email" else "draft the message for"
+        return {"email": "draft", "chat": "draft the message for"}.get(step.surface, "prepare the submission in")
     adds_something = (
         step.noun and step.noun not in step.place.lower() and not (step.act == "look_up" and step.surface == "sheet")
     )
@@ -81,6 +94,8 @@ def _verb(step: StepProfile) -> str:
         return template.format(noun=step.noun)
     if step.act in ("enter", "transfer") and step.surface in (*DOCUMENTS, *MESSAGES):
         return "update"
+    if step.act == "enter" and "“" not in step.place:
+        return "enter the details in"
     return lexicon.act_wording(step.act, "machine")
 
 
@@ -103,23 +118,27 @@ def human_remainder(subject: Subject, choice: Choice, state: FutureState) -> str
     numbers = english.step_numbers([step.step_no for step in left])
     if subject.main in choice.steps:
         return f"A person {_oversight(subject, state)}, and still does {numbers}."
-    action = english.lower_first((subject.main if subject.main in left else max(left, key=subject.share)).action)
-    if len(left) == 1:
-        return f"A person still has to {action} ({numbers})."
-    return f"A person still does {numbers}, and above all has to {action}."
+    chief = subject.main if subject.main in left else max(left, key=subject.share)
+    others = [step.step_no for step in left if step is not chief]
+    rest = f", and does {english.step_numbers(others)}" if others else ""
+    return f"A person still has to {english.lower_first(chief.action)} (step {chief.step_no}){rest}."
 
 
 def _oversight(subject: Subject, state: FutureState) -> str:
-    target = subject.target
+    main = subject.main
+    place = subject.place(main)
+    source = max(subject.sources, key=subject.share, default=None)
     if state == "automated":
-        return f"looks only at runs that fail in {target}"
-    if subject.main.act in ("reply", "send"):
-        return f"reads each draft in {target} and sends it"
-    if subject.main.act == "check":
-        return f"settles what does not match in {target}"
+        return f"looks only at runs that fail in {place}"
+    if main.act in ("reply", "send"):
+        work = max(subject.work, key=subject.share, default=None)
+        against = f" against {subject.place(work)}" if work else ""
+        return f"checks each draft{against} and sends it from {subject.target}"
+    if main.act == "check":
+        return f"settles what does not match in {place}"
     if state == "human_in_the_loop":
-        return f"approves each result before it is written to {target}"
-    return f"checks each result and saves it in {target}"
+        return f"approves each result before it is written to {place}"
+    return f"checks {f'the result against {subject.place(source)}' if source else 'the result'} and saves it in {place}"
 
 
 def skill(subject: Subject, choice: Choice, unverified: list[str]) -> Skill:
@@ -133,6 +152,7 @@ def skill(subject: Subject, choice: Choice, unverified: list[str]) -> Skill:
         "check": f"propose the matches in {place}",
     }
     draft = f"gather the material for {place}" if subject.is_creative else f"draft the entries for {place}"
+    work = _work(subject, subject.mechanical, follows_trigger=False, can_suggest=True)
     grind = f"working through {english.listing(subject.apps_of(subject.mechanical))} by hand"
     notes = [f"No connector has been verified for {english.listing(unverified, 6)}."] if unverified else []
     if choice.tool != CLAUDE:
@@ -144,10 +164,10 @@ def skill(subject: Subject, choice: Choice, unverified: list[str]) -> Skill:
         trigger=trigger(subject),
         steps=SkillSteps(
             connect=f"Have {english.listing(apps, 8)} connected to Claude for you.",
-            create=f"Have a skill set up for you to {_work(subject, subject.mechanical, follows_trigger=False)}.",
+            create=f"Have a skill set up for you to {work}.",
             run=f"{trigger(subject)}, click to run it, then review and approve the draft before anything is written.",
         ),
         notes=" ".join(notes),
         connectors=apps,
-        human_approval_gate=f"Nothing is saved or sent in {subject.target} until a person approves it.",
+        human_approval_gate=f"Nothing is saved or sent through {place} until a person approves it.",
     )

@@ -25,8 +25,8 @@ Level = Literal["low", "med", "high"]
 class Evidence:
     """One listed process of one person.
 
-    `rows` are its runs' rows in order of time: row_no, case_id, is_clean, step_no, started_ms, day_no, seconds, app,
-    function_group, screen, title, url, summary, hint. Text still holds pseudonyms.
+    `rows` are its runs' rows in order of time: row_no, case_id, step_no, day_no, seconds, title, summary, hint.
+    Text still holds pseudonyms.
     `steps` has one row per step, in order: step_no (from 1), app, function_group, screen, is_on_path, time_min (its
     share of a typical run), runs_seen, visits, revisits (returns to it within a run). Counts cover all `runs`.
     """
@@ -77,6 +77,8 @@ class Profile(BaseModel):
     decision_points: list[DecisionPoint]
     worded_by: str = "rules"  # or the language model's name, or why the rules took over from it
     main_step_no: int = 1  # the step that the process exists for
+    prompt_step_no: int | None = None  # the message or alarm that sets a run off
+    handles: str = ""  # what its runs are about, as a plural noun, if the evidence names it
 
 
 class SkillSteps(BaseModel):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain, pairwise
 
 from procmine_dagster.advice import english, lexicon, screens
+from procmine_dagster.advice.category import JUDGMENT_CATEGORIES
 from procmine_dagster.advice.model import Category
 from procmine_dagster.advice.reading import DOCUMENTS, MESSAGES, READING_ACTS, Reading, Step
 
@@ -16,13 +17,12 @@ _ENTRY_VERBS = {word: word.title() for word in ("create", "schedule", "assign", 
 
 
 def name(reading: Reading, category: Category, main: Step) -> str:
-    """Creative work is named after its assisted slice, so that no name promises to automate the writing."""
+    """The name of creative work says that it is only assisted, so that no name promises to automate the writing."""
     if main.act in ("use", *READING_ACTS):
         return f"Work in {main.place}"
-    if category == "Content Generation":
-        return f"Gather material to draft {_document(main)}"
-    if category == "Research & Synthesis":
-        return f"Gather sources for {_document(main)}"
+    if category in JUDGMENT_CATEGORIES:
+        verb = "Compile" if category == "Research & Synthesis" else "Design" if main.act == "design" else "Draft"
+        return f"{verb} {_document(main)} (AI-assist only)"
     if category == "Alert Response":
         return _response_name(reading, main)
     if category == "Review Pipeline":
@@ -35,6 +35,8 @@ def name(reading: Reading, category: Category, main: Step) -> str:
     sheets = [step for step in reading.path if step.surface == "sheet"]
     sheets = [step for step in sheets if step.act not in READING_ACTS or main.surface in MESSAGES]
     is_sheet_work = sheets and (main.surface in MESSAGES or (sheets[0].share > main.share and _is_made_anew(sheets[0])))
+    if sheets and main.surface == "system" and main.no > sheets[0].no and category == "Data Shuttle" and is_sheet_work:
+        return f"Load {_document(sheets[0])} into {screens.app_name(main.app)}"
     if main.surface in DOCUMENTS or is_sheet_work:
         document = main if main.surface in DOCUMENTS else sheets[0]
         return f"{'Prepare' if _is_made_anew(document) else 'Update'} {_document(document)}"
@@ -72,13 +74,14 @@ def _is_a_kind(word: str) -> bool:
 
 def _document(step: Step) -> str:
     words = screens.name_words(step.label.partition(": ")[0])
-    while words and any(lexicon.fold(words[-1]) in lexicon.word_set(name) for name in ("breaks", "periods")):
+    while words and screens.is_loose_end(words[-1], follows_a_word=True):
         words.pop()
     kind = {"sheet": "sheet", "slides": "deck", "document": "document", "design": "design"}.get(step.surface, "")
     if not kind:
         return step.place
     if not words:
-        return f"{english.plural(kind)} in {screens.app_name(step.app)}"
+        said = step.phrase.noun if step.phrase else ""
+        return f"{f'the {said}' if said else english.plural(kind)} in {screens.app_name(step.app)}"
     if len(words) > MAX_OBJECT_WORDS:
         return f"“{' '.join(words[: MAX_OBJECT_WORDS + 2])}{' …' * (len(words) > MAX_OBJECT_WORDS + 2)}”"
     return f"the {' '.join(words)}" + ("" if _is_a_kind(words[-1]) else f" {kind}")
@@ -104,6 +107,8 @@ def _title_noun(step: Step) -> list[str]:
 
 def _things(words: Sequence[str], reading: Reading) -> str:
     """Words as a plural English object, or nothing if they may be foreign and none can be translated."""
+    if not words:
+        return ""
     apps = {step.app.lower() for step in reading.steps}
     words = [word for word in words if word.lower() not in apps] or words
     if _may_be_foreign(words, reading):
@@ -118,15 +123,18 @@ def _may_be_foreign(words: Sequence[str], reading: Reading) -> bool:
     """By their own spelling, by the rest of their title, or by the person's other titles."""
     said = {word for step in reading.steps for phrase in step.said.phrases for word in phrase.noun.split()}
     titles = [title for step in reading.steps if set(words) <= set(title := screens.name_words(step.label))]
-    if any(map(lexicon.is_foreign, chain(words, *titles))):
-        return True
-    return reading.is_foreign and words[-1].lower() not in said
+    if all(word.lower() in said for word in words):
+        return False
+    own = set(chain(words, *titles))
+    return not all(map(lexicon.is_english, own)) or (reading.is_foreign and len(own) < 2)
 
 
 def _modifier(noun: str, reading: Reading) -> list[str]:
     """The word that the process most often puts before a noun, which turns "codes" into "discount codes"."""
     before: Counter[str] = Counter()
     for step in reading.steps:
+        if step.act == "look_up":  # what is searched for is another one, such as a "known issue"
+            continue
         title = [word.lower() for word in _title_noun(step)]
         pairs = [*step.said.pairs.items(), *((pair, 1) for pair in pairwise(title))]
         for (first, second), count in pairs:
@@ -161,6 +169,11 @@ def _record(reading: Reading) -> str:
     return next((_things([noun], reading) for noun, count in nouns.most_common(1) if count > 1), "")
 
 
+def handled(reading: Reading, main: Step) -> str:
+    """What the runs are about, as a plural noun, or nothing."""
+    return (main.surface == "system" and _things(_title_noun(main), reading)) or _record(reading)
+
+
 def _entry_name(reading: Reading, main: Step) -> str:
     first = reading.path[0]
     asked = [english.singular(word.lower()) for word in _title_noun(first)]
@@ -180,14 +193,19 @@ def _entry_name(reading: Reading, main: Step) -> str:
     words = {*lexicon.folded_words(main.label), "create" if main.phrase and main.phrase.verb == "create" else ""}
     verb = next((verb for word, verb in _ENTRY_VERBS.items() if word in words), "Enter")
     if not things:
-        return f"{verb} data in {app}" + (f" from {screens.app_name(first.app)}" if first.app != main.app else "")
+        return f"{verb} data in {app}" + f" from {first.place}" * (first.app != main.app and bool(first.label))
     return f"{verb} {things} in {app}"
 
 
 def _review_name(reading: Reading, main: Step) -> str:
     """What is reviewed is what the run opens with; the last screen names only the verdict."""
     words = _title_noun(main)
-    if words and main.act == "check" and lexicon.title_act(lexicon.fold(words[-1])) == "check":
+    if (
+        words
+        and main.act == "check"
+        and not words[-1].endswith("ed")
+        and lexicon.title_act(lexicon.fold(words[-1])) == "check"
+    ):
         if main.surface in DOCUMENTS:
             return f"Complete {_document(main)}"
         activity = (
@@ -198,26 +216,33 @@ def _review_name(reading: Reading, main: Step) -> str:
         return f"Complete {activity} in {screens.app_name(main.app)}"
     first = reading.path[0]
     where = first if main.surface in DOCUMENTS and first.surface not in MESSAGES else main
-    things = _object(
-        reading, *(step for step in reading.path if step.surface not in DOCUMENTS and not step.is_alarm), main
+    subjects = [step for step in reading.path if step.surface not in DOCUMENTS and step.act != "look_up"]
+    vague = [step for step in subjects if step.is_alarm or (step.phrase and step.phrase.noun == "request")]
+    things = _object(reading, *(step for step in subjects if step not in vague), main)
+    return (
+        f"Review {things} in {screens.app_name(where.app)}" if things else f"Review items in {_busiest(reading).place}"
     )
-    return f"Review {things} in {screens.app_name(where.app)}" if things else f"Review {where.place}"
+
+
+def _busiest(reading: Reading) -> Step:
+    """The named screen that takes most time."""
+    return max(reading.path, key=lambda step: (bool(screens.name_words(step.label)), step.share))
 
 
 def _response_name(reading: Reading, main: Step) -> str:
-    first = reading.path[0]
+    first = reading.prompt or reading.path[0]
     if first.surface not in MESSAGES:
-        things = _record(reading)
-        return f"Respond to {first.place}" + f" about {things}" * bool(things)
+        return f"Respond to {first.place}"
     is_a_question = "?" in first.label or (main.act == "reply" and first.surface != "ticket" and not first.is_alarm)
     verb = "Answer" if is_a_question else "Handle"
     kind = {"email": "emails", "ticket": "tickets"}.get(first.surface, "messages")
     if first.surface == "chat":
         return f"{verb} {kind} in {first.place}"
-    titled = [step for step in reading.path if step.surface == first.surface and _title_noun(step)]
+    titled = [step for step in reading.path if step.surface == first.surface and step.act != "send"]
+    titled = [step for step in (first, *titled) if _title_noun(step)]
     if subject := next((step.label for step in titled if lexicon.title_act(lexicon.fold(step.label)) != "reply"), ""):
         return f"{verb} “{subject}” {kind}"
     work = sorted((step for step in reading.path if step.surface not in MESSAGES), key=lambda step: -step.share)
     if things := _object(reading, *(step for step in work if step.surface == "system")) or _record(reading):
         return f"{verb} {kind} about {things}"
-    return f"{verb} {first.app} {kind}" + (f" that need {work[0].place}" if work else "")
+    return f"{verb} {kind} that lead to {work[0].place}" if work else f"{verb} {kind} in {first.app}"

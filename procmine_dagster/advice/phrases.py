@@ -18,6 +18,7 @@ MAX_SUMMARY_CHARS = 900
 MAX_PHRASE_WORDS = 4
 ACT_SHARE = 0.3  # of the runs, for an act to count as part of the step
 PHRASE_SHARE = 0.25
+VERB_SHARE = 0.6  # of the uses of an object, for its verb to be what is done and not one wording or one outcome
 
 _NOT_OWN_WORDS = re.compile(r"⟦[^⟧]*⟧|\[[^\]]*\]|\"[^\"]*\"|“[^”]*”|„[^“”]*[“”]|«[^»]*»|(?<!\w)['‘][^'’]*['’](?!\w)")
 _TOKEN = re.compile(r"[\w…]+(?:['’./@:-]+\w+)*|[.,;:!?]")
@@ -59,7 +60,7 @@ def read_summaries(runs: Sequence[Sequence[str]]) -> Said:
         pairs.update({pair for _, _, found in parsed for pair in found})
     needed = max(2, PHRASE_SHARE * len(runs))
     phrases = [
-        Phrase(act, *_best_wording(verbs[act], objects[act], needed), count / len(runs))
+        Phrase(act, *_best_wording(act, verbs[act], objects[act], needed), count / len(runs))
         for act, count in acts.most_common()
         if count >= ACT_SHARE * len(runs)
     ]
@@ -67,8 +68,8 @@ def read_summaries(runs: Sequence[Sequence[str]]) -> Said:
     return Said(tuple(phrases), {word: count / len(runs) for word, count in words.items()}, recurring)
 
 
-def _best_wording(verbs: Counter[str], objects: Counter[tuple[str, str]], needed: float) -> tuple[str, str]:
-    """The commonest object, cut down to its last words if only those recur, with the verb it most often follows."""
+def _best_wording(act: str, verbs: Counter[str], objects: Counter[tuple[str, str]], needed: float) -> tuple[str, str]:
+    """The commonest object, cut down to its last words if only those recur, with the verb that it mostly follows."""
     endings: dict[str, Counter[str]] = defaultdict(Counter)
     for (verb, noun), count in objects.items():
         words = noun.split()
@@ -79,7 +80,8 @@ def _best_wording(verbs: Counter[str], objects: Counter[tuple[str, str]], needed
     if not recurring:
         return verbs.most_common(1)[0][0], ""
     noun = max(recurring, key=lambda noun: endings[noun].total() * (1 + 1.1 * min(noun.count(" "), 3)))
-    return endings[noun].most_common(1)[0][0], noun
+    verb, count = endings[noun].most_common(1)[0]
+    return verb if count >= VERB_SHARE * endings[noun].total() else lexicon.act_wording(act, "plain"), noun
 
 
 def _is_generic(noun: str) -> bool:
@@ -122,7 +124,7 @@ def _clauses(tokens: list[str]) -> Iterator[tuple[Verb, str]]:
         verb = with_particle or forms.get((lower[i], ""))
         if verb and verb.is_inflected:
             noun = _noun_phrase(tokens[i + 1 + (" " in verb.base) :][:12])
-            if noun.rpartition(" ")[2] not in lexicon.word_set("navigation"):
+            if noun.rpartition(" ")[2] not in lexicon.word_set("navigation") and noun not in lexicon.word_set("slips"):
                 yield verb, noun
         elif verb and before in ".;":
             yield verb, ""

@@ -18,6 +18,7 @@ from procmine_dagster.advice.reading import (
 )
 
 MAX_DECISION_POINTS = 3
+MAX_PATH_STEPS = 6
 # A step this long, or this uneven from run to run, is not shown to be mechanical, whatever its verbs.
 JUDGMENT_MINUTES = 30
 JUDGMENT_SPREAD = 2.5
@@ -47,8 +48,8 @@ _JUDGMENT = {
 def read_all(processes: Sequence[Evidence], company: str | None) -> list[Reading]:
     all_screens = [pair for item in processes for pair in zip(item.steps["app"], item.steps["screen"], strict=True)]
     shared = screens.shared_segments(all_screens, company)
-    words = [screens.name_words(" ".join(screens.segments(screen, app))) for app, screen in all_screens]
-    is_foreign = sum(any(map(lexicon.is_foreign, found)) for found in words) >= max(2, 0.2 * len(words))
+    words = {word for app, screen in all_screens for word in screens.name_words(screens.label(screen, app, shared))}
+    is_foreign = sum(not lexicon.is_english(word) for word in words) >= max(3, 0.4 * len(words))
     return [read(evidence, shared, is_foreign) for evidence in processes]
 
 
@@ -60,24 +61,48 @@ def profile(reading: Reading, category: Category, step_actions: Sequence[str] = 
     steps = [_step_profile(step, reading, is_templated and step is main) for step in reading.steps]
     for worded, action in zip(steps, step_actions, strict=False):
         worded.action = english.upper_first(action.rstrip("."))
+    _tell_apart(steps, reading)
     actions = {step.step_no: english.lower_first(step.action) for step in steps}
-    path = [actions[step.no] for step in reading.path]
+    is_a_guess = main.is_inferred and main.surface == "system" and main.act not in ("use", *READING_ACTS)
+    basis = " (inferred from the order of screens)" if is_a_guess else ""
     return Profile(
         process_id=reading.evidence.process_id,
         name=naming.name(reading, category, main),
-        what_it_is=_what_it_is(reading, category, main),
+        what_it_is=_what_it_is(reading, category, main).removesuffix(".") + f"{basis}.",
         category=category,
         work_nature="creative_judgment" if is_creative else "mechanical",
         difficulty=_difficulty(reading, is_creative),
         boilerplate_evidence=f"Runs start from a template (boilerplate) in {main.place}." if is_templated else "",
-        path_description=english.upper_first("; ".join(path[:6]))
-        + (f"; then {english.counted(len(path) - 6, 'more step')}." if len(path) > 6 else "."),
+        path_description=_path_description(reading, actions),
         what_varies=_what_varies(reading),
         what_constant=_what_constant(reading),
         steps=steps,
         decision_points=_decision_points(reading, actions),
         main_step_no=main.no,
+        prompt_step_no=reading.prompt.no if reading.prompt else None,
+        handles=naming.handled(reading, main),
     )
+
+
+def _tell_apart(steps: list[StepProfile], reading: Reading) -> None:
+    """A step that would be worded like an earlier one names its app, or else the step that it follows."""
+    for i, (worded, step) in enumerate(zip(steps, reading.steps, strict=True)):
+        twins = [
+            other for other, earlier in zip(reading.steps, steps[:i], strict=False) if earlier.action == worded.action
+        ]
+        if twins and all(twin.app != step.app for twin in twins):
+            worded.action += f" in {screens.app_name(step.app)}"
+        if any(earlier.action == worded.action for earlier in steps[:i]):
+            worded.action += f" after step {steps[i - 1].step_no}"
+
+
+def _path_description(reading: Reading, actions: dict[int, str]) -> str:
+    path = [actions[step.no] for step in reading.path]
+    rest = [f"then {english.counted(len(path) - MAX_PATH_STEPS, 'more step')}"] * (len(path) > MAX_PATH_STEPS)
+    text = english.upper_first("; ".join(path[:MAX_PATH_STEPS] + rest)) + "."
+    if guessed := [step.no for step in reading.path if step.is_inferred and step.act != "use"]:
+        text += f" What is done in {english.step_numbers(guessed)} is inferred from the app and the order of screens."
+    return text
 
 
 def _action(step: Step, opens_the_run: bool) -> str:
@@ -90,20 +115,26 @@ def _action(step: Step, opens_the_run: bool) -> str:
     phrase = step.phrase
     if phrase and phrase.noun and _noun_adds_something(step, phrase.noun):
         verb = "Read" if step.act == "read" else english.upper_first(phrase.verb)
+        verb = "Send" if (step.act, step.surface) == ("send", "email") else verb
         link = {"collect": "from", "transfer": "into"}.get(step.act, "in")
         link = {"attach": "to", "place": "in", "add": "to", "run": "in", "select": "in"}.get(phrase.verb, link)
         says_no_more = (
-            step.surface in ("email", "ticket")
-            or step.label.lower() in phrase.noun
+            (step.surface in ("email", "ticket") and step.act != "read")
+            or step.surface in phrase.noun.split()
+            or (step.surface not in MESSAGES and step.label.lower() in phrase.noun)
             or where.lower().strip("“”") == phrase.noun
         )
         return f"{verb} the {phrase.noun}" + f" {link} {where}" * (not says_no_more)
+    if step.act == "send" and step.surface not in MESSAGES:
+        return f"Submit the result in {where}"
     if step.act in ("reply", "send") and step.surface != "chat":
         return "Write the reply" if step.act == "reply" else f"Send {where if step.surface == 'email' else 'a message'}"
     if step.act in ("reply", "send"):
         return f"Post in {where}" if step.act == "send" else f"Answer {where}"
     if step.act == "enter" and step.surface in (*DOCUMENTS, *MESSAGES):
         return f"Update {where}"
+    if not step.label and step.surface == "system" and step.act in ("enter", "read", "check", "draft"):
+        return f"{english.upper_first(lexicon.act_wording(step.act, 'plain'))} the details in {where}"
     return f"{lexicon.act_wording(step.act, 'verb')} {where}"
 
 
@@ -191,28 +222,37 @@ def _what_it_is(reading: Reading, category: Category, main: Step) -> str:
     if main.act in ("use", *READING_ACTS):
         places = english.listing((step.place for step in reading.path), 3)
         return f"Repeated visits to {places}; the capture is too thin to say what they produce."
-    sources = [step for step in others if step.no < main.no or step.act in READING_ACTS]
+    sources = [step for step in others if step.no < main.no or (step.act in READING_ACTS and step.app != main.app)]
     named = english.listing((_short(step, main) for step in sources), 3)
     if category == "Alert Response":
-        first = reading.path[0]
+        first = reading.prompt or reading.path[0]
         used = english.listing(
             (_short(s, first) for s in reading.path if s.app != first.app and s.surface not in MESSAGES), 3
         )
-        return f"Responds to {first.place}" + (f", using {used}." if used else ".")
-    if category == "Review Pipeline":
+        return f"Responds to {_incoming(first)}" + (f", using {used}." if used else ".")
+    if main.act in ("check", "decide") and category == "Review Pipeline":
         checked = next((step for step in reading.path if step.act == "check" and step.phrase), None)
         if checked and checked.phrase and checked.phrase.noun and checked is not main:
-            return f"Checks the {checked.phrase.noun} in {checked.app} and settles them in {main.place}."
+            end = "a decision" if main.act == "decide" else "a further check"
+            return f"Checks the {checked.phrase.noun} in {checked.app} before {end} in {main.place}."
         verb = "Decides on" if main.act == "decide" else "Checks"
         items = f"the {main.phrase.noun}" if main.phrase and main.phrase.noun else "items"
         return f"{verb} {items} in {main.place}" + (f", using {named}." if named else ".")
     if main.act in CREATIVE_ACTS:
         return f"Produces {main.place}" + (f", drawing on {named}." if named else ".")
     verb = "Sends" if main.surface in MESSAGES else "Updates" if main.surface in DOCUMENTS else "Fills in"
+    verb = verb if main.label or main.surface != "system" else "Enters data in"
+    verb = "Loads data into" if "transfer" in main.title_acts else verb
     after = [step for step in others if step.no > main.no and step.act in WRITING_ACTS]
     written = english.listing((step.place if step.surface == "system" else _short(step, main) for step in after), 2)
     then = f", then {'fills in' if after[0].surface == 'system' else 'updates'} {written}" if after else ""
     return f"{verb} {main.place}{f' from {named}' if named else ''}{then}."
+
+
+def _incoming(step: Step) -> str:
+    if step.surface == "chat":
+        return f"messages in {step.place}"
+    return f"{step.surface}s in {step.app}" if step.surface in MESSAGES and not step.label else step.place
 
 
 def _short(step: Step, main: Step) -> str:

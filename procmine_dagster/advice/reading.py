@@ -6,6 +6,9 @@ app and its place in the run. A step that rests on the last alone is marked as i
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
 
 from procmine_dagster.advice import english, lexicon, screens
 from procmine_dagster.advice.model import Evidence
@@ -15,6 +18,8 @@ SAMPLED_RUNS = 16
 SAMPLED_ROWS_PER_RUN = 2
 SAMPLED_STEPS = 24
 GLANCE_SHARE = 0.03  # of a run: a look at the inbox this brief did not start it
+PROMPT_SHARE = 0.15  # of the runs: a brief first look is often missed, or merged into the row before
+PROSE_MINUTES = 4  # on one screen of an app of forms, for writing there to be more than a note
 LONG_STEP_MINUTES = 8  # longer than filling in one form takes
 
 MESSAGES = ("email", "chat", "ticket")
@@ -58,15 +63,14 @@ class Step:
     has_reference: bool  # its title holds an ID, as the title of an existing record does
     spread: float  # the upper quartile of its time in a run over the lower; 1 if there are too few runs to tell
 
-    @property
+    @cached_property
     def place(self) -> str:
         return screens.place(self.label, self.app, self.surface)
 
     @property
     def is_alarm(self) -> bool:
         """Whether the screen itself announces trouble or asks a question."""
-        in_title = any("alert" in lexicon.cues_of(word) for word in lexicon.folded_words(self.label))
-        return in_title or (self.surface in MESSAGES and "?" in self.label)
+        return self.is_titled("alert") or (self.surface in MESSAGES and "?" in self.label)
 
     @property
     def is_returned_to(self) -> bool:
@@ -80,9 +84,12 @@ class Step:
         """Whether any of the acts is part of the step, even if another names it."""
         return any(act in acts for act in (self.act, *self.title_acts, *(p.act for p in self.said.phrases)))
 
+    def is_titled(self, cue: str) -> bool:
+        return any(cue in lexicon.cues_of(word) for word in lexicon.folded_words(self.label))
+
     def has_cue(self, name: str) -> bool:
-        words = lexicon.folded_words(self.label) + [w for w, share in self.said.word_shares.items() if share >= 0.4]
-        return any(name in lexicon.cues_of(word) for word in words)
+        said = (word for word, share in self.said.word_shares.items() if share >= 0.4)
+        return self.is_titled(name) or any(name in lexicon.cues_of(word) for word in said)
 
 
 @dataclass(frozen=True)
@@ -93,20 +100,51 @@ class Reading:
     distinct_hints: int
     is_foreign: bool  # the person's titles are in another language, so an unknown word is not given an English plural
 
-    @property
+    @cached_property
     def path(self) -> list[Step]:
         return [step for step in self.steps if step.is_on_path] or self.steps
+
+    @property
+    def is_regular(self) -> bool:
+        """Whether it is a sitting of its own, and not one of several items in a day."""
+        return self.runs_per_day < 1.5 and self.evidence.median_minutes >= 5
+
+    @cached_property
+    def prompt(self) -> Step | None:
+        """The message or alarm that sets a run off."""
+        first, last = self.path[0], self.path[-1]
+        for step in self.steps:
+            if step.no > first.no or step.runs_seen < PROMPT_SHARE * self.evidence.runs:
+                continue
+            is_slight = step.share < GLANCE_SHARE or not step.label or step.has_cue("queue")
+            is_read = step.surface in MESSAGES and step.act != "send" and not (self.is_regular and is_slight)
+            is_raised = (
+                step.surface == "system" and step.act == "read" and any(s.has_cue("alert") for s in (step, last))
+            )
+            if is_read or step.is_alarm or (is_raised and (last.app == step.app or step.has_cue("alert"))):
+                return step
+        if last.surface == "email" and first.surface == "system" and last.share >= 0.4 and not self.is_regular:
+            return first if not self.share(*WRITING_ACTS, "decide", "check") else None  # it is seen, then passed on
+        # In a batch, one row holds the answer to one ticket and the reading of the next.
+        is_worked_through = last.surface == "ticket" and last.shows("read") and not self.is_regular
+        return last if is_worked_through else next((step for step in self.path[1:2] if _is_a_feed(step)), None)
 
     def share(self, *acts: str) -> float:
         return sum(step.share for step in self.steps if step.act in acts)
 
 
+def _is_a_feed(step: Step) -> bool:
+    """A list of alerts, which stays open between runs and so may not be the first screen of one."""
+    return step.surface == "system" and step.is_alarm and not step.has_reference and step.act in READING_ACTS
+
+
 def read(evidence: Evidence, shared_segments: frozenset[str], is_foreign: bool) -> Reading:
     texts = _sample(evidence)
     spreads = _spreads(evidence)
-    total = float(evidence.steps["time_min"].sum())
+    table = evidence.steps.to_dict("records")
+    total = sum(row["time_min"] for row in table)
     steps: list[Step] = []
-    for row in evidence.steps.to_dict("records"):
+    for row in table:
         is_first = not any(step.is_on_path for step in steps)
         runs = texts[row["step_no"]] if len(steps) < SAMPLED_STEPS else []
         titles = [[title for title, _ in run] for run in texts[row["step_no"]]]
@@ -116,11 +154,9 @@ def read(evidence: Evidence, shared_segments: frozenset[str], is_foreign: bool) 
             row["screen"] if has_words else screens.steady_title(titles) or row["screen"]
         )
         screen = screens.constant_part(screen, titles)
-        label = screens.label(screen, row["app"], shared_segments)
-        is_a_form = any(lexicon.title_act(word) in WRITING_ACTS for word in lexicon.folded_words(label)[:1])
-        holds_the_request = (not steps or steps[0].app == row["app"]) and not is_a_form
-        surface = lexicon.surface_of_file(screens.file_name(label))
-        surface = surface or lexicon.surface_of_app(row["app"], row["function_group"], holds_the_request)
+        is_a_query = row["function_group"] == "Search"  # its title is what was typed, not the name of a screen
+        label = "" if is_a_query else screens.label(screen, row["app"], shared_segments)
+        surface = _surface(row["app"], row["function_group"], label, "…" in row["screen"], steps)
         steps.append(
             Step(
                 no=int(row["step_no"]),
@@ -136,7 +172,7 @@ def read(evidence: Evidence, shared_segments: frozenset[str], is_foreign: bool) 
                 revisits=int(row["revisits"]),
                 act="",
                 is_inferred=False,
-                title_acts=_title_acts(label, surface, mail_act, is_first),
+                title_acts=_title_acts(label, surface, mail_act, is_first, row["time_min"]),
                 said=said,
                 record=screens.record_kind(screen, row["app"]),
                 has_reference="…" in row["screen"],
@@ -147,25 +183,35 @@ def read(evidence: Evidence, shared_segments: frozenset[str], is_foreign: bool) 
     stated = [replace(step, act=_stated_act(step, steps)) for step in steps]
     steps = [step if step.act else replace(step, act=_inferred_act(step, stated), is_inferred=True) for step in stated]
     rows = evidence.rows
-    hints = rows["hint"][rows["hint"] != ""]
-    return Reading(
-        evidence, steps, rows["case_id"].nunique() / max(1, rows["day_no"].nunique()), hints.nunique(), is_foreign
-    )
+    runs_per_day = rows["case_id"].nunique() / max(1, rows["day_no"].nunique())
+    return Reading(evidence, steps, runs_per_day, len(set(rows["hint"].dropna().unique()) - {""}), is_foreign)
+
+
+def _surface(app: str, group: str, label: str, has_reference: bool, earlier: list[Step]) -> str:
+    is_a_form = any(lexicon.title_act(word) in WRITING_ACTS for word in lexicon.folded_words(label)[:1])
+    is_one_item = has_reference or not label  # not a list or a report
+    holds_the_request = (not earlier or earlier[0].app == app or group == "Support") and is_one_item and not is_a_form
+    surface = lexicon.surface_of_file(screens.file_name(label)) or lexicon.surface_of_app(app, group, holds_the_request)
+    is_a_result = surface == "system" and group == "Other" and earlier and earlier[-1].group == "Search"
+    return "web" if is_a_result and not is_a_form else surface
 
 
 def _sample(evidence: Evidence) -> dict[int, list[list[tuple[str, str]]]]:
     """For each step, the titles and summaries of a few rows from each of a few runs, spread over the window."""
     rows = evidence.rows
-    rows = rows[rows.groupby(["step_no", "case_id"]).cumcount() < SAMPLED_ROWS_PER_RUN]
-    by_step: dict[int, dict[object, list[tuple[str, str]]]] = defaultdict(lambda: defaultdict(list))
-    columns = (rows["step_no"], rows["case_id"], rows["title"].fillna(""), rows["summary"].fillna(""))
-    for step_no, case_id, title, summary in zip(*(column.tolist() for column in columns), strict=True):
-        by_step[step_no][case_id].append((title, summary))
-    sample: dict[int, list[list[tuple[str, str]]]] = defaultdict(list)
-    for step_no, by_run in by_step.items():
-        runs = list(by_run.values())
+    step_nos, cases = rows["step_no"].to_numpy(), rows["case_id"].factorize()[0]
+    chosen: list[tuple[int, list[int]]] = []
+    for step_no in np.unique(step_nos).tolist():
+        own = np.flatnonzero(step_nos == step_no)
+        runs = np.unique(cases[own])
         count = min(len(runs), SAMPLED_RUNS)
-        sample[step_no] = [runs[i * len(runs) // count] for i in range(count)]
+        for run in runs[np.arange(count) * len(runs) // count]:
+            chosen.append((step_no, own[cases[own] == run][:SAMPLED_ROWS_PER_RUN].tolist()))
+    positions = [position for _, run in chosen for position in run]
+    texts = zip(*(rows[name].take(positions).fillna("").tolist() for name in ("title", "summary")), strict=True)
+    sample: dict[int, list[list[tuple[str, str]]]] = defaultdict(list)
+    for step_no, run in chosen:
+        sample[step_no].append([next(texts) for _ in run])
     return sample
 
 
@@ -173,7 +219,9 @@ def _spreads(evidence: Evidence) -> dict[int, float]:
     """Only for long steps: a short one varies by a multiple for no reason at all."""
     steps, rows = evidence.steps, evidence.rows
     spreads = {}
-    for no in steps["step_no"][(steps["time_min"] >= LONG_STEP_MINUTES) & (steps["runs_seen"] >= 5)].tolist():
+    for no, minutes, runs in zip(steps["step_no"].tolist(), steps["time_min"], steps["runs_seen"], strict=True):
+        if minutes < LONG_STEP_MINUTES or runs < 5:
+            continue
         lower, upper = rows[rows["step_no"] == no].groupby("case_id")["seconds"].sum().quantile([0.25, 0.75])
         spreads[no] = upper / lower if lower > 0 else 1
     return spreads
@@ -190,7 +238,7 @@ def _without_spill(step: Step, steps: list[Step]) -> Step:
     return replace(step, said=replace(step.said, phrases=own))
 
 
-def _title_acts(label: str, surface: str, mail_act: str, is_first: bool) -> tuple[str, ...]:
+def _title_acts(label: str, surface: str, mail_act: str, is_first: bool, minutes: float) -> tuple[str, ...]:
     """A message's subject or a PDF's name says what it is about, not what is done with it."""
     acts = [act for word in screens.name_words(label) if (act := lexicon.title_act(lexicon.fold(word)))]
     if surface in MESSAGES:
@@ -199,7 +247,9 @@ def _title_acts(label: str, surface: str, mail_act: str, is_first: bool) -> tupl
         return tuple(act for act in acts if act == "look_up")
     if surface in DOCUMENTS:
         return tuple(act for act in acts if act in (("check",) if surface == "sheet" else (*CREATIVE_ACTS, "decide")))
-    return tuple(act for act in acts if act not in CREATIVE_ACTS)
+    if surface == "web":
+        return tuple(act for act in acts if act in ("look_up", "research", "send"))
+    return tuple(act for act in acts if act not in CREATIVE_ACTS or (act == "draft" and minutes >= PROSE_MINUTES))
 
 
 def _stated_act(step: Step, steps: list[Step]) -> str:
@@ -211,9 +261,25 @@ def _stated_act(step: Step, steps: list[Step]) -> str:
     opens_the_run = step is path[0] and len(path) > 1
     if opens_the_run and step.surface in MESSAGES and acts:
         is_answered = set(acts) & {"reply", "send", *WRITING_ACTS} and (step.is_returned_to or "reply" in acts)
+        is_answered = is_answered or (step.is_returned_to and step.share >= 0.5)  # too long for reading alone
         return "reply" if is_answered else "send" if acts == ["send"] else "read"
+    if step.surface in MESSAGES and step is path[-1] and not opens_the_run and len(path) > 1:
+        was_asked = (
+            any(other.surface == step.surface for other in steps if other is not step) or step.surface == "ticket"
+        )
+        told = {phrase.act for phrase in phrases} | set(step.title_acts)
+        if told & {"reply", "send", "draft"}:
+            return "reply" if was_asked and ("reply" in told or step.surface == "ticket") else "send"
+        return ""  # "read" and "attached" fit a message that goes out as well as one that comes in
     if "check" in acts and "check" in step.title_acts:
         return "check"
+    if step.surface == "system":
+        feeds_a_file = any(other.surface in DOCUMENTS and other.share > step.share for other in path[1:])
+        feeds_a_file = feeds_a_file or any(other.surface == "document" and other.no > step.no for other in path)
+        if reads and feeds_a_file and step is not path[-1] and not set(acts) & {"check", "decide"}:
+            acts = reads  # "saved", "generated" and "moved" are said of a source too
+        if set(acts) & set(WRITING_ACTS):  # sending a form is submitting it
+            acts = [act for act in acts if act != "send"]
     if reads and (
         step.surface in ("pdf", "dashboard") or (opens_the_run and "collect" in reads and "check" not in acts)
     ):
@@ -229,11 +295,11 @@ def _in_context(phrase: Phrase, step: Step) -> str:
         return {"draft": "send", "summarise": "send", "check": "read"}.get(phrase.act, phrase.act)
     if phrase.act == "send" and step.surface == "system":  # sending a form is submitting it
         return next((act for act in step.title_acts if act in WRITING_ACTS), "send")
-    if phrase.act == "check" and step.surface == "web":
+    if phrase.act in ("check", *WRITING_ACTS) and step.surface == "web":
         return "research"
     is_prose = english.singular(phrase.noun.rpartition(" ")[2]) in lexicon.word_set("prose")
     if phrase.act == "draft" and step.surface in ("sheet", "system") and not (is_prose and step.surface == "system"):
-        return "enter" if step.minutes < LONG_STEP_MINUTES or step.surface == "sheet" else "draft"
+        return "enter" if step.minutes < PROSE_MINUTES or step.surface == "sheet" else "draft"
     if phrase.act == "enter" and step.surface in ("document", "slides") and step.minutes >= LONG_STEP_MINUTES:
         return "draft"
     return "design" if step.surface == "design" and phrase.act in WRITING_ACTS else phrase.act
@@ -250,26 +316,51 @@ def _inferred_act(step: Step, steps: list[Step]) -> str:
             return "use"
         if any(other.surface not in MESSAGES and other.share > step.share for other in later):
             return "read"
+        if step.surface == "ticket":
+            return "reply"
         return "reply" if (first.app, first.label) == (step.app, step.label) and first.share >= GLANCE_SHARE else "send"
+    if step.surface == "web" and not later and any(other.surface == "document" for other in path):
+        return "use"  # what was written may be published here
     if step.surface in _ACT_OF_SURFACE:
         return _ACT_OF_SURFACE[step.surface]
     if step.surface in ("document", "slides"):
         return "read" if step.share < 0.3 and any(other.surface not in MESSAGES for other in later) else "draft"
     if len({(other.app, other.label) for other in steps}) == 1:
         return "use"
+    is_judged = any(other.act == "decide" or _settles(other, path) for other in later)
     if step.no <= first.no:
-        return "collect" if any(other.surface == "sheet" for other in (step, *later)) else "read"
+        return "collect" if not is_judged and any(other.surface == "sheet" for other in (step, *later)) else "read"
+    if is_judged:
+        return "look_up"
     if step.surface == "sheet":
         if step.minutes >= 3 or first.surface not in MESSAGES:
             return "calculate" if step.minutes >= 1 else "enter"
         return "look_up" if first.is_alarm and later else "enter"
-    return _inferred_in_system(step, path, later)
+    return "decide" if _settles(step, path) else _inferred_in_system(step, path, later)
+
+
+def _settles(step: Step, path: list[Step]) -> bool:
+    """A run that opens a record, only consults others, and ends briefly on a further screen of it is deciding on it."""
+    path = path[:-1] if len(path) > 1 and path[-1].surface in MESSAGES else path  # the outcome may be sent on
+    first, between = path[0], path[1:-1]
+    if step is not path[-1] or step.act or not between or (step.app, step.surface) != (first.app, "system"):
+        return False
+    only_consults = not any(other.act in WRITING_ACTS or other.surface in MESSAGES for other in between)
+    is_alarm = first.is_alarm or step.is_alarm
+    has_a_yardstick = len(between) > 1 or between[0].surface in ("pdf", "sheet") or between[0].share < first.share
+    return only_consults and has_a_yardstick and step.has_reference and step.share < 0.33 and not is_alarm
 
 
 def _inferred_in_system(step: Step, path: list[Step], later: list[Step]) -> str:
     """A screen in mid-run is a source if the real work comes after it, and else the target."""
     is_prompted = path[0].surface in MESSAGES
-    if any(other.act == "decide" or other.surface in ("document", "slides") for other in later):
+    if any(other.surface in ("document", "slides") for other in later):
+        return "look_up"
+    if any(other.act in WRITING_ACTS and other.no < step.no and other.app == step.app for other in path):
+        return "enter" if step.share >= 0.15 else "use"  # a brief one is likely to be the form's confirmation
+    talking = sum(other.share for other in path if other.surface in MESSAGES)
+    is_answered = path[0].is_returned_to or (path[-1].surface == path[0].surface and path[-1].share >= 0.3)
+    if talking >= 0.45 and (is_answered or not is_prompted):
         return "look_up"
     if path[0].is_alarm and path[-1].surface in MESSAGES:
         return "look_up"
@@ -282,4 +373,8 @@ def _inferred_in_system(step: Step, path: list[Step], later: list[Step]) -> str:
     work = [other for other in path[1:] if other.surface == "system" and other.act not in READING_ACTS]
     if len({other.app for other in path}) == 1 or not work:
         return "use"
-    return "enter" if step.no == work[-1].no else "look_up" if step.no < work[-1].no else "use"
+    comes_home = work[-1].app == path[0].app
+    target = work[-1] if comes_home else max(work, key=lambda other: other.share * (2 if other is work[-1] else 1))
+    if step.no > target.no:
+        return "enter" if step.share >= 0.15 else "use"
+    return "enter" if step.no == target.no else "look_up"

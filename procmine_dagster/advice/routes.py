@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from procmine_dagster import knowledge
 from procmine_dagster.advice import lexicon
 from procmine_dagster.advice.model import ConnectorCheck, Evidence, FutureState, Profile, Route, StepProfile
-from procmine_dagster.advice.reading import READING_ACTS
+from procmine_dagster.advice.reading import MESSAGES, READING_ACTS
 from procmine_dagster.settings import Settings
 
 CLAUDE = "Claude"
@@ -37,6 +37,27 @@ class Subject:
     @property
     def main(self) -> StepProfile:
         return next((step for step in self.profile.steps if step.step_no == self.profile.main_step_no), self.path[-1])
+
+    @property
+    def prompt(self) -> StepProfile | None:
+        return next((step for step in self.profile.steps if step.step_no == self.profile.prompt_step_no), None)
+
+    @property
+    def needs_picking_out(self) -> bool:
+        """Whether a run starts from a message that no constant subject marks, so that no rule could find it."""
+        prompt = self.prompt
+        return bool(prompt and prompt.surface in MESSAGES and (prompt.surface == "chat" or "“" not in prompt.place))
+
+    @property
+    def work(self) -> list[StepProfile]:
+        """The path without its messages and whatever set it off."""
+        return [step for step in self.path if step.surface not in MESSAGES and step is not self.prompt]
+
+    @property
+    def sources(self) -> list[StepProfile]:
+        """The screens and files that are consulted before the main step."""
+        earlier = [step for step in self.path if step.step_no < self.main.step_no and step.surface not in MESSAGES]
+        return [step for step in earlier if step.act in (*READING_ACTS, "check")]
 
     @property
     def target(self) -> str:
@@ -90,25 +111,35 @@ def choose(subject: Subject, settings: Settings) -> Choice:
         if is_among(subject.target, settings.internal_apps):
             return Choice("internal_app", subject.target, steps)
         # An app's own feature can take in its sources, but cannot do what follows in other apps.
-        own = [step for step in steps if subject.apps[step.step_no] == subject.target or step.act in READING_ACTS]
+        own = [step for step in steps if subject.apps[step.step_no] == subject.target or _is_an_input(step)]
         feature = _native_feature(subject)
         if own and feature and subject.share(*own) >= NATIVE_COVERAGE * subject.share(*steps):
             return Choice("current_stack", subject.target, own, feature)
-    # A client who already runs a tool should try it on documents before taking on a second one.
-    runs_a_tool = settings.automation_tools and settings.automation_owner
-    needs_reading = any(
-        (step.surface == "pdf" and not runs_a_tool)
-        or step.act == "decide"
-        or (step.act, step.surface) == ("reply", "email")
+    tools = _automation_tools(settings)
+    # Reading a document or a request is within reach of a tool that somebody looks after. Writing is not.
+    needs_reading = not (tools and settings.automation_owner) and any(
+        step.surface == "pdf" or step.act == "decide" or (step.act, step.surface) == ("reply", "email")
         for step in subject.path
     )
-    if subject.is_creative or needs_reading or not (settings.automation_tools or settings.automation_owner):
+    if subject.is_creative or needs_reading or not (tools or settings.automation_owner):
         return Choice("claude_cowork", CLAUDE, steps)
-    if settings.automation_tools:
-        return Choice("current_automation_tool", settings.automation_tools[0], steps)
+    if tools:
+        return Choice("current_automation_tool", tools[0], steps)
     if len(subject.apps_of(steps)) > 2:
         return Choice("n8n", "n8n", steps)
     return Choice("gumloop", "Gumloop", steps)
+
+
+def _is_an_input(step: StepProfile) -> bool:
+    """Something that can be handed to a feature. A search in another app cannot."""
+    return step.act in READING_ACTS and (step.surface, step.act) not in (("system", "look_up"), ("web", step.act))
+
+
+def _automation_tools(settings: Settings) -> list[str]:
+    """Those given as such, then any well-known one among the client's other tools."""
+    known = knowledge.load("native_features")["automation_tools"]
+    found = [tool for tool in settings.tools if is_among(tool, known)]
+    return [tool for tool in (*settings.automation_tools, *found) if not is_among(tool, settings.retired_tools)]
 
 
 def _native_feature(subject: Subject) -> str:
@@ -122,7 +153,7 @@ def _native_feature(subject: Subject) -> str:
             and ("groups" not in feature or subject.groups[main.step_no] in feature["groups"])
             and ("sources" not in feature or surfaces & set(feature["sources"]))
             and ("starts_on" not in feature or subject.path[0].surface in feature["starts_on"])
-            and ("words" not in feature or any(map(lexicon.matcher(feature["words"]).fullmatch, words)))
+            and ("words" not in feature or any(word in lexicon.word_list(feature["words"]) for word in words))
         ):
             return str(feature["name"])
     return ""
@@ -141,7 +172,9 @@ def future_state(subject: Subject, choice: Choice, checks: Sequence[ConnectorChe
         return "ai_augmented", [_write_check(subject)]
     words = [word for step in subject.path for word in lexicon.folded_words(f"{step.place} {step.action}")]
     moves_money = any("money" in lexicon.cues_of(word) for word in words)
-    needs_person = any(step.act in ("check", "reply") or step.is_inferred for step in choice.steps)
+    needs_person = subject.needs_picking_out or any(
+        step.act in ("check", "reply") or step.is_inferred for step in choice.steps
+    )
     if len(choice.steps) < len(subject.profile.steps) or moves_money or needs_person or choice.route == "claude_cowork":
         return "human_in_the_loop", []
     reads = subject.apps_of(step for step in choice.steps if step.act in READING_ACTS)
@@ -155,5 +188,10 @@ def _write_check(subject: Subject) -> str:
     main, target = subject.main, subject.target
     where = subject.place(main).removesuffix(f" in {target}")
     saving = "save the result" if where == target else f"save to {where}"
-    abilities = {"reply": "send the reply", "send": "send the message", "decide": "record the decision"}
+    asked = subject.prompt
+    abilities = {
+        "reply": f"answer {subject.place(asked or main).removesuffix(f' in {target}')}",
+        "send": f"send {where}" if main.surface == "email" else f"post to {where}",
+        "decide": "record the decision" + f" in {where}" * (where != target),
+    }
     return f"Verify a write to {target} that can {abilities.get(main.act, saving)}."

@@ -16,7 +16,7 @@ _ITEMS = {"email": "email", "ticket": "ticket", "sheet": "sheet", "document": "d
 _UNNAMED_APPS = {"Other website": "an unnamed website", "Other app": "an unnamed app"}
 _PSEUDONYM = re.compile(r"⟦[^⟧]*⟧?")
 _SEPARATOR = re.compile(r"\s+[-–—|·•»>/]\s+")
-_REFERENCE = re.compile(r"\[[^\]]*…[^\]]*\]|\([^)]*…[^)]*\)|#…|\b[A-Z]{1,5}-?…(?!\.\w)")
+_REFERENCE = re.compile(r"\[[^\]]*…[^\]]*\]|\([^)]*…[^)]*\)|#…|\b[A-Z]{1,5}[-/]?…(?!\.\w)")
 _MASKS = re.compile(r"…(?:[\s,:/-]*…)+")
 _LETTERS_OR_DIGITS = re.compile(r"[^\W_]+")
 _ADDRESS = re.compile(r"(?:https?://)?(?:[\w-]+\.)+[a-z]{2,}(/[^?#\s]*)\S*")
@@ -98,10 +98,17 @@ def label(screen: str, app: str, shared: frozenset[str]) -> str:
     words = name.split()
     while words and words[0] in lexicon.word_set("breaks"):
         words.pop(0)
-    while words and (lexicon.fold(words[-1]) in lexicon.word_set("breaks") or words[-1] == "…"):
+    while words and (words[-1] == "…" or is_loose_end(words[-1], len(words) > 1)):
         words.pop()
     name = " ".join(words)
     return name if len(name) <= MAX_LABEL_CHARS else f"{name[:MAX_LABEL_CHARS].rpartition(' ')[0]} …"
+
+
+def is_loose_end(word: str, follows_a_word: bool) -> bool:
+    """Whether a last word only led up to a part that is now masked, as "for" and "week" do."""
+    folded = lexicon.fold(word).rstrip(".")
+    is_unit = follows_a_word and (folded in lexicon.word_set("periods") or (len(word) == 1 and word.islower()))
+    return is_unit or folded in lexicon.word_set("breaks")
 
 
 def record_kind(screen: str, app: str) -> str:

@@ -36,7 +36,7 @@ TITLES_ONLY = {
         ),
         "Handle “Freezer alarm” emails",
     ),
-    "Content Generation": (BRIEFING, "Gather material to draft the Trustee briefing"),
+    "Content Generation": (BRIEFING, "Draft the Trustee briefing (AI-assist only)"),
     "Research & Synthesis": (
         evidence(
             Screen("Google Search", "Search", "{customer}", 9),
@@ -44,7 +44,7 @@ TITLES_ONLY = {
             Screen("Notion", "Notes", "Donor notes: {customer}", 8),
             **WEEKLY,
         ),
-        "Gather sources for the Donor notes",
+        "Compile the Donor notes (AI-assist only)",
     ),
 }
 
@@ -63,6 +63,9 @@ def test_titles_alone_give_each_category_and_a_name(category):
         ("Auftragserfassung", "Enter orders in Zorb"),
         ("Nová objednávka", "Enter orders in Zorb"),
         ("Nieuwe vergunning", "Fill in “Nieuwe vergunning” in Zorb"),
+        ("Verzuim", "Fill in “Verzuim” in Zorb"),
+        ("Wareneingang", "Fill in “Wareneingang” in Zorb"),
+        ("New payslip", "Enter payslips in Zorb"),
         ("新規登録", "Fill in “新規登録” in Zorb"),
     ],
 )

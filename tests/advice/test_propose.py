@@ -33,9 +33,9 @@ def test_the_first_route_that_fits_is_taken(process, settings, route, tool):
 
 def test_a_mechanism_names_trigger_tool_action_steps_and_the_human_part():
     assert proposal_of(BOOKINGS).mechanism == (
-        "For each new item in Roomly, have Claude pull the guest count from “Reservation” in Roomly, then fill in "
-        "“New catering order” in Kitchenware. This cuts the hand work in steps 1 and 2. "
-        "A person checks each result and saves it in Kitchenware."
+        "For each item to be worked in “Reservation” in Roomly, have Claude pull the guest count from it, then fill in "
+        "“New catering order” in Kitchenware, cutting the hand work in steps 1 and 2. A person checks the result "
+        "against “Reservation” in Roomly and saves it in “New catering order” in Kitchenware."
     )
 
 

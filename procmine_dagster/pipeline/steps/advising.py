@@ -2,6 +2,9 @@
 
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from procmine_dagster.advice import describe, propose
 from procmine_dagster.advice.model import ConnectorCheck, Evidence, Profile, Proposal
 from procmine_dagster.pipeline.plan import Person, Plan
@@ -35,18 +38,27 @@ def person_screen(task: Task, settings: Settings) -> Screen:
     return Screen(settings.privacy, task.tables["personal_terms"]["term"].tolist(), working_names(settings))
 
 
+def _own(table: pd.DataFrame, process_id: str) -> pd.DataFrame:
+    """One process's part of a table that is sorted by process. A slice copies no text."""
+    found = np.flatnonzero(table["process_id"] == process_id)
+    return table.iloc[found[0] : found[-1] + 1] if len(found) else table.iloc[:0]
+
+
 def _evidence(task: Task) -> list[Evidence]:
     tables = task.tables
-    rows = tables["process_rows"].merge(tables["clean_activities"]).merge(tables["row_labels"]).sort_values("row_no")
-    steps = tables["step_times"].sort_values("step_no")
+    rows = tables["process_rows"].sort_values(["process_id", "row_no"], ignore_index=True)
+    for name in ("clean_activities", "row_labels"):
+        table = tables[name].set_index("row_no").reindex(rows["row_no"])
+        rows = pd.concat([rows, table.reset_index(drop=True)], axis="columns")
+    steps = tables["step_times"].sort_values(["process_id", "step_no"])
     return [
         Evidence(
             process_id=process["process_id"],
             cadence=process["cadence"],
             runs=process["clean_count"] + process["possible_count"],
             median_minutes=process["per_run_min"],
-            rows=rows[rows["process_id"] == process["process_id"]].reset_index(drop=True),
-            steps=steps[steps["process_id"] == process["process_id"]].reset_index(drop=True),
+            rows=_own(rows, process["process_id"]),
+            steps=_own(steps, process["process_id"]),
         )
         for process in sorted(task.records("workload"), key=lambda row: (-row["duration_ms"], row["process_id"]))
     ]
@@ -100,10 +112,9 @@ def _advise(task: Task) -> dict[str, Rows]:
 STEP = Step(
     _advise,
     reads={
-        "process_rows": "process_id, row_no, case_id, is_clean, step_no",
-        "clean_activities": f"""row_no, started_ms, {DAY_NUMBER}, duration_ms / 1000 as seconds, app, function_group,
-            title, url, summary""",
-        "row_labels": "row_no, screen, hint",
+        "process_rows": "process_id, row_no, case_id, step_no",
+        "clean_activities": f"row_no, {DAY_NUMBER}, duration_ms / 1000 as seconds, title, summary",
+        "row_labels": "row_no, hint",
         "workload": "process_id, cadence, clean_count, possible_count, per_run_min, duration_ms",
         "step_times": """process_id, step_no, app, function_group, screen, is_on_path, time_min, runs_seen, visits,
             revisits, decided_automatable""",
