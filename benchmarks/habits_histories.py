@@ -141,6 +141,9 @@ def with_secrets(seed: int) -> tuple[list[Entry], list[Entry], list[str]]:
         "curl -s -u admin:{} https://ci.example/queue/api/json": token(10),
         "wget -q 'https://files.example/report.csv?token={}' -O report.csv": token(24),
         "redis-cli -h cache.example -a {} info memory": token(14),
+        "echo {} | sudo -S systemctl restart nginx": token(9),
+        "openssl enc -aes-256-cbc -k {} -in site.tar -out site.enc": token(11),
+        "smbclient //nas/share -U backup%{} -c ls": token(8),
     }
     planted = [
         [Entry(text.format(secret)) for text, secret in group.items() for _ in range(4)] for group in (asked, typed)
