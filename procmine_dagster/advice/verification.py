@@ -83,7 +83,12 @@ def read_openapi(location: str, timeout: float) -> Description:
         # BaseLoader builds only strings, lists and dicts, so no example value in the document can make it fail.
         document = json.loads(text) if text.lstrip().startswith("{") else yaml.load(text, yaml.BaseLoader)
     except (ValueError, yaml.YAMLError, RecursionError) as error:
-        raise InputError(f"{shown} is not JSON or YAML in UTF-8. Give the product's OpenAPI document.") from error
+        mark = getattr(error, "problem_mark", None)
+        line = mark.line + 1 if mark else getattr(error, "lineno", None)
+        where = f" (see line {line})" if line else ""
+        raise InputError(
+            f"{shown} is not JSON or YAML in UTF-8{where}. Give the product's OpenAPI document."
+        ) from error
     if not {"openapi", "swagger"} & set(_table(document)) or not _table(document.get("paths")):
         raise InputError(f"{shown} is not an OpenAPI document: it needs the keys `openapi` or `swagger`, and `paths`.")
     info = _table(document.get("info"))
@@ -115,7 +120,7 @@ def _operations(document: dict[str, Any]) -> Iterator[Operation]:
                 access = next((found for name in names if (found := _access_by_name(name)) is not None), "write")
             aliases = (route, identifier) if identifier else (route,)
             name = f"{route} ({identifier})" if identifier else route
-            yield Operation(name, aliases, access, details.get("deprecated") in (True, "true"))
+            yield Operation(name, aliases, access, str(details.get("deprecated")).lower() in ("true", "yes"))
 
 
 def _resolved(item: dict[str, Any], document: dict[str, Any]) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from procmine_dagster import advice
+from procmine_dagster.advice import verification
 from procmine_dagster.cli import main
 from procmine_dagster.errors import InputError
 from procmine_dagster.home import Client
@@ -232,3 +233,18 @@ def test_a_recorded_write_reaches_the_report(tmp_path):
     report = builders.report_of(builders.analyse(client))
     assert report.count('"future_state": "human_in_the_loop"') == 1
     assert "Manual check: Tried in a sandbox" in report
+
+
+@pytest.mark.parametrize("flag", ["true", "True", "TRUE", "yes"])
+def test_every_yaml_spelling_of_deprecated_counts(tmp_path, flag):
+    path = tmp_path / "api.yaml"
+    path.write_text(f"openapi: 3.0.3\npaths:\n  /bills:\n    post:\n      deprecated: {flag}\n")
+    assert verification.read_openapi(str(path), 1).operations[0].is_deprecated
+
+
+@pytest.mark.parametrize("text", ['{\n"openapi": "3",\n}', "openapi: 3\npaths:\n\t/bills: {}"])
+def test_a_slip_in_a_document_is_reported_with_its_line(tmp_path, text):
+    path = tmp_path / "api"
+    path.write_text(text)
+    with pytest.raises(InputError, match=r"line [23]"):
+        verification.read_openapi(str(path), 1)
