@@ -119,6 +119,13 @@ def test_changing_arguments_become_one_parameter_wherever_they_appear():
     assert [run.arguments for run in habit.template.runs] == [("1.2.0",), ("1.3.0",), ("2.0.1",), ("2.0.2",)]
 
 
+def test_a_windows_path_keeps_its_backslashes():
+    [habit] = commands(
+        *([rf"Import-Csv .\{n}.csv", rf"Copy-Item C:\out\{n}.xlsx \\nas\in"] for n in ("oak", "elm", "ash"))
+    )
+    assert habit.steps == (r"Import-Csv .\<value>.csv", r"Copy-Item C:\out\<value>.xlsx \\nas\in")
+
+
 def test_a_date_stays_whole_and_a_regular_cd_is_kept():
     [habit] = commands(
         *runs_of(["cd /srv", "pg_dump shop > dump-{0}.sql", "gzip dump-{0}.sql"], *(f"2025-03-0{d}" for d in "123"))

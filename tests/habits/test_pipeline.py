@@ -163,6 +163,12 @@ def test_a_routine_done_differently_each_time_goes_to_redesign(tmp_path):
     assert (row["variance"] >= 4, row["fix_type"], row["status"]) == (True, "redesign", "proposed")
 
 
+def test_fish_syntax_is_not_put_into_a_bash_script(tmp_path):
+    history = "".join(f"- cmd: set -x STAGE {stage}\n- cmd: make site\n" for stage in ("a", "b", "c"))
+    [row] = report(run(tmp_path, {"fish_history": history}), "scored.json")
+    assert "fish's own syntax" in row["not_built_because"]
+
+
 def test_an_empty_history_is_a_result(tmp_path):
     assert "No habit found" in report(run(tmp_path, {"a.jsonl": ""}), "summary.md")
 

@@ -1,5 +1,6 @@
 """Build the chosen fix for a finding, or say why it stays a proposal."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from procmine_dagster.habits.fixes.instructions import build_rule, build_skill
@@ -8,6 +9,9 @@ from procmine_dagster.habits.fixes.scripts import build_hook, build_script
 from procmine_dagster.habits.reports.findings import Finding
 from procmine_dagster.markup import markdown
 from procmine_dagster.privacy import Screen
+
+# Some of this is valid bash with another meaning, so a syntax check would not catch it.
+_FISH_ONLY = re.compile(r"(?:^|[;|&])\s*(?:set|and|or|not|end|string|math)\b|\$status\b", re.MULTILINE)
 
 
 def build(finding: Finding, screen: Screen) -> Built:
@@ -25,6 +29,8 @@ def build(finding: Finding, screen: Screen) -> Built:
         built = skill_for(finding)
     elif "powershell" in finding.sources:
         raise NotBuiltError("it was typed in PowerShell, and only bash scripts can be proven")
+    elif "fish" in finding.sources and any(map(_FISH_ONLY.search, template.lines())):
+        raise NotBuiltError("it uses fish's own syntax, and only bash scripts can be proven")
     else:
         builder = build_hook if fix_type == "hook" else build_script
         built = builder(finding.habit.id, template, finding.figures["occurrence_count"])

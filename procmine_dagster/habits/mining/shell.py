@@ -18,6 +18,7 @@ _TOKEN = re.compile(
 )
 _COMPOUND = re.compile(r"<<(?!<)|^(?:for|while|until|if|case|function)\b|\s#")
 _ASSIGNMENT = re.compile(r"(?:--?[A-Za-z][\w-]*|[A-Za-z_]\w*)=")
+_WINDOWS_PATH = re.compile(r"""(?:\.\.?|[A-Za-z]:|\\)\\[^\s'"]*""")
 _PLAIN_WORD = re.compile(r"[a-z][a-z0-9:_-]*")
 
 
@@ -52,8 +53,8 @@ def base_name(word: str) -> str:
 
 
 def value(raw: str) -> str:
-    """A word without its quoting."""
-    if not re.search(r"""['"\\]""", raw):
+    """A word without its quoting. The backslashes of a Windows path quote nothing."""
+    if not re.search(r"""['"\\]""", raw) or _WINDOWS_PATH.fullmatch(raw):
         return raw
     try:
         return " ".join(shlex.split(raw))

@@ -107,10 +107,10 @@ def _core(column: Sequence[Token]) -> Column:
         return values
     shared = _shared_start(values).partition("⟦")[0]
     # The parameter starts at a separator, and never in the middle of a date or version.
-    start = len(re.sub(r"(?<![^/:=@ _-])(?:\d+[-_:])*[^/:=@ _-]*$", "", shared, count=1))
+    start = len(re.sub(r"(?<![^/\\:=@ _-])(?:\d+[-_:])*[^/\\:=@ _-]*$", "", shared, count=1))
     start += bool(all(re.match(r"v\d", text[start:]) for text in values))
     tail = _shared_start([text[start:][::-1] for text in values]).partition("⟧")[0][::-1]
-    ending = re.search(r"(?:[./_ -][^\W\d]|[/@]).*", tail, re.DOTALL)
+    ending = re.search(r"(?:[./_ -][^\W\d]|[/\\@]).*", tail, re.DOTALL)
     cores = tuple(text[start : len(text) - len(ending[0] if ending else "")] for text in values)
     return cores if all(cores) else values
 
