@@ -6,6 +6,7 @@ from procmine_dagster.errors import InputError
 from procmine_dagster.home import Client
 from procmine_dagster.pipeline.outcome import outcome
 from procmine_dagster.pipeline.plan import Plan
+from procmine_dagster.pipeline.steps.teaming import group_processes
 from tests.builders import analyse, ledger_of, office_rows, report_of, table, write_capture
 
 SETTINGS = """
@@ -49,6 +50,19 @@ def test_a_shared_process_is_one_line_and_is_built_once(team):
     assert orders["build_cost"] == max(costs)
     [total] = table(team, "from team where level = 'total'")
     assert total["build_cost"] == orders["build_cost"] + returns["build_cost"]
+
+
+@pytest.mark.parametrize(
+    ("app", "screen", "is_shared"),
+    [("xero", "new bill", True), ("xero", "new bill from", True), ("xero", "new invoice", False),
+     ("xero", "", False), ("sage", "new bill", False)],
+)  # fmt: skip
+def test_a_screen_is_shared_though_one_persons_title_keeps_another_word(app, screen, is_shared):
+    def process(app, screen):
+        return {("outlook", frozenset(["invoice"])): 0.3, (app, frozenset(screen.split())): 0.7}
+
+    numbers = group_processes({("a", "p-1"): process("xero", "new bill"), ("b", "p-2"): process(app, screen)})
+    assert len(set(numbers.values())) == (1 if is_shared else 2)
 
 
 def test_the_extrapolation_is_unverified_and_never_the_headline(team):

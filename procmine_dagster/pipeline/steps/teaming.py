@@ -1,19 +1,21 @@
 """Recognise the processes that several people of a client do."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 
 from procmine_dagster.pipeline.plan import Plan
 from procmine_dagster.pipeline.stage import Rows, Step, Task
-from procmine_dagster.pipeline.steps.deciding import step_label
 from procmine_dagster.privacy import Screen
 
 MIN_LIKENESS = 0.6
 
+Shares = dict[tuple[str, frozenset[str]], float]  # of a process's time, by app and by the words of a screen
+
 
 @dataclass
 class _Group:
-    screens: dict[str, float]  # of its first member, so that a chain of near matches cannot drift
+    screens: Shares  # of its first member, so that a chain of near matches cannot drift
     people: set[str]
 
 
@@ -26,7 +28,22 @@ def given(plan: Plan) -> tuple[dict[str, str], int | None]:
     return {p.key: screen.redact(p.settings.role or "Role not given") for p in plan.people}, settings.headcount
 
 
-def group_processes(screens: dict[tuple[str, str], dict[str, float]]) -> dict[tuple[str, str], int]:
+def _likeness(own: Shares, other: Shares) -> float:
+    """The share of time on the same screens.
+
+    A word that changes in one person's titles may be constant in another's, so one side may have twice the words.
+    """
+    left, total = dict(other), 0.0
+    for (app, words), share in own.items():
+        for key in sorted(left, key=lambda key: len(words ^ key[1])):
+            fewer, more = sorted((words, key[1]), key=len)
+            if key[0] == app and fewer <= more and len(more) <= 2 * len(fewer):
+                shared = min(share, left[key])
+                left[key], share, total = left[key] - shared, share - shared, total + shared
+    return total
+
+
+def group_processes(screens: dict[tuple[str, str], Shares]) -> dict[tuple[str, str], int]:
     """A group number for each person's process, given each screen's share of its time.
 
     Processes that spend most of their time on the same screens are one.
@@ -35,14 +52,14 @@ def group_processes(screens: dict[tuple[str, str], dict[str, float]]) -> dict[tu
     holding: dict[str, list[int]] = defaultdict(list)
     numbers = {}
     for (person, process_id), own in sorted(screens.items(), key=lambda item: (-len(item[1]), item[0][::-1])):
-        near = {number for screen in own for number in holding[screen] if person not in groups[number].people}
-        likeness = {n: sum(min(share, groups[n].screens.get(s, 0)) for s, share in own.items()) for n in sorted(near)}
+        near = {number for app, _ in own for number in holding[app] if person not in groups[number].people}
+        likeness = {n: _likeness(own, groups[n].screens) for n in sorted(near)}
         best = max(likeness, key=lambda number: likeness[number], default=None)
         if best is None or likeness[best] < MIN_LIKENESS:
             best = len(groups)
             groups.append(_Group(own, set()))
-            for screen in own:
-                holding[screen].append(best)
+            for app, _ in own:
+                holding[app].append(best)
         groups[best].people.add(person)
         numbers[person, process_id] = best + 1
     return numbers
@@ -50,9 +67,10 @@ def group_processes(screens: dict[tuple[str, str], dict[str, float]]) -> dict[tu
 
 def _group(task: Task) -> dict[str, Rows]:
     roles, headcount = task.given
-    screens: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
-    for step in task.records("step_times"):
-        screens[step["person"], step["process_id"]][step_label(step["app"], step["screen"]).casefold()] = step["share"]
+    screens: dict[tuple[str, str], Shares] = defaultdict(lambda: defaultdict(float))
+    for step in sorted(task.records("step_times"), key=lambda step: step["step_no"]):
+        words = frozenset(re.findall(r"[^\W_]+", step["screen"].casefold()))
+        screens[step["person"], step["process_id"]][step["app"].casefold(), words] += step["share"]
     return {
         "team_members": [{"member": key, "function": role, "headcount": headcount} for key, role in roles.items()],
         "team_processes": [
@@ -65,7 +83,7 @@ def _group(task: Task) -> dict[str, Rows]:
 STEP = Step(
     _group,
     reads={
-        "step_times": """process_id, app, screen,
+        "step_times": """process_id, step_no, app, screen,
             duration_ms / greatest(sum(duration_ms) over (partition by person, process_id), 1) as share"""
     },
     keeps={
