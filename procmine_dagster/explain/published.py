@@ -30,7 +30,8 @@ class Published:
     def __post_init__(self) -> None:
         if not has_table(self.connection, "ledger"):
             raise InputError(
-                f"{self.client.name} has no report yet. `procmine status` says whether it failed or waits for review."
+                f"{self.client.name} has no report of a capture yet. `procmine status` says whether it failed or waits "
+                "for review. A figure of the habits report starts with `habits.`"
             )
         try:
             Freshness(self.connection, ANALYSIS).require_sound(list(ANALYSIS.stages.values()))
