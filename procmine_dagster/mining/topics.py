@@ -17,9 +17,13 @@ from procmine_dagster.mining.stream import Stream
 
 SLICE_SECONDS = 60
 MEMORY_SECONDS = 90  # a slice takes on the words of those around it, fading by a factor of e in this time
-REACH = 5  # slices on either side that are near enough to count
-CASE_DISTANCE = 0.92
-CLUSTER_DISTANCE = 0.85
+REACH = 10  # slices on either side that are near enough to count
+CASE_DISTANCE = 0.925
+CLUSTER_DISTANCE = 0.82
+APP_WEIGHT = 0.5  # of an app's name, against a word of the title
+RARITY = 0.7  # the power to which the rarity of a word or window is raised
+SWITCH = 0.3  # what a change of case costs, in slices that fit perfectly
+PAUSE_SECONDS = 600  # after a pause the cost fades, by a factor of e in this time
 BLOCK = 600  # the most cases that are compared with each other at once
 
 
@@ -48,7 +52,9 @@ def find_topics(stream: Stream, places: list[int]) -> list[list[list[int]]]:
     count = 0
     for first, stop in pairwise(np.flatnonzero(np.r_[True, np.diff(slice_days) != 0, True])):
         day, near = content[first:stop], smoothing[first:stop, first:stop]
-        labels = _link(near @ (near @ (day @ day.T).toarray()).T, CASE_DISTANCE)
+        products = (day @ day.T).toarray()
+        labels = _link(near @ (near @ products).T, CASE_DISTANCE)
+        labels = _sharpen(labels, products, slice_times[first:stop])
         case_of_slice[first:stop] = labels + count
         count += labels.max() + 1
     case_of = case_of_slice[slice_of[first_part + parts // 2]]
@@ -58,6 +64,28 @@ def find_topics(stream: Stream, places: list[int]) -> list[list[list[int]]]:
     for place, case, cluster in zip(places, case_of.tolist(), cluster_of[case_of].tolist(), strict=True):
         clusters.setdefault(cluster, {}).setdefault(case, []).append(place)
     return [list(cases.values()) for cases in clusters.values()]
+
+
+def _sharpen(labels: np.ndarray, products: np.ndarray, times: np.ndarray) -> np.ndarray:
+    """Smoothing blurs where cases meet. Give each slice the case its own words fit, at a cost for each change."""
+    if not labels.any():
+        return labels
+    member = np.eye(labels.max() + 1)[labels]
+    own, dots = products.diagonal()[:, None], products @ member
+    # A slice is compared with the rest of its case, without itself.
+    squares = (member * dots).sum(axis=0) - member * (2 * dots - own)
+    scores = ((dots - member * own) / np.sqrt(np.maximum(squares, 1e-9) * (own.mean() + 1e-9))).round(9)
+    scores += 1e-6 * member
+    costs = SWITCH * np.exp(-np.maximum(np.diff(times) - SLICE_SECONDS, 0) / PAUSE_SECONDS)
+    floors = []
+    for before, now, cost in zip(scores, scores[1:], costs.tolist(), strict=False):
+        floors.append(max(before.tolist()) - cost)
+        now[:] += np.maximum(before, floors[-1])
+    best = scores.argmax(axis=1).tolist()
+    for at in reversed(range(len(floors))):
+        if scores[at, best[at + 1]] >= floors[at]:
+            best[at] = best[at + 1]
+    return np.unique(best, return_inverse=True)[1]
 
 
 def _smoothing(times: np.ndarray) -> sparse.csr_array:
@@ -85,8 +113,9 @@ def _terms(stream: Stream, places: list[int], starts: np.ndarray) -> sparse.csr_
     half_hour = np.unique(starts // 1800, return_inverse=True)[1]
     shown = sparse.csr_array((np.ones(len(places)), (half_hour, window_of))).sign()
     total = shown.shape[0] + 1
-    word_weight = np.log(total / (shown @ has_word).sign().sum(axis=0)) ** 0.75
-    window_weight = np.log(total / shown.sum(axis=0))
+    word_weight = np.log(total / (shown @ has_word).sign().sum(axis=0)) ** RARITY
+    word_weight *= [APP_WEIGHT if word[0] == "@" else 1 for word in vocabulary]
+    window_weight = np.log(total / shown.sum(axis=0)) ** RARITY
     vectors = sparse.diags_array(window_weight) @ _unit(has_word @ sparse.diags_array(word_weight))
     return sparse.csr_array(vectors)[window_of]
 
