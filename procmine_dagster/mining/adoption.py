@@ -31,9 +31,9 @@ def _adopt(visits: list[Visit], runs: list[Run], taken: set[int], free: Counter[
     slots: dict[tuple[int, int], dict[int, int]] = defaultdict(dict)
     for number, run in enumerate(runs):
         near = [(place, BEFORE) for place in _beside(visits, run[0], -1, taken, gap_seconds)]
-        near += [
-            (other, visits[place].screen) for place in run for other in _beside(visits, place, 1, taken, gap_seconds)
-        ]
+        for place in run:
+            if place + 1 not in taken:
+                near += [(other, visits[place].screen) for other in _beside(visits, place, 1, taken, gap_seconds)]
         for place, after in near:
             if visits[place].screen not in known and visits[place].can_be_step:
                 slots[visits[place].screen, after].setdefault(number, place)
@@ -41,10 +41,11 @@ def _adopt(visits: list[Visit], runs: list[Run], taken: set[int], free: Counter[
 
     runs = [list(run) for run in runs]
     talk = knowledge.load("mining")["meeting_groups"] + knowledge.load("mining")["communication_groups"]
+    least, total = max(2, 0.08 * len(runs)), free.total()
     added: set[int] = set()
     for (screen, after), found in sorted(slots.items(), key=lambda item: -len(item[1])):
         found = {number: place for number, place in found.items() if place not in added}
-        if len(found) < 2:
+        if len(found) < least:
             continue
         share, exclusive = len(found) / len(runs), len(found) / free[screen]
         first = visits[min(found.values())]
@@ -54,12 +55,11 @@ def _adopt(visits: list[Visit], runs: list[Run], taken: set[int], free: Counter[
             and median(visits[place].seconds for place in found.values()) > CALL_SECONDS
         ):
             continue
-        tied = sum(any(agree(visits[place], visits[other]) for other in runs[at][:12]) for at, place in found.items())
-        is_regular = (share >= 0.4 and after != ANYWHERE) or (
-            share >= 0.08 and (exclusive >= 0.5 or tied >= len(found) / 2)
-        )
         ways = 1 if share >= 0.4 else 3  # a rare step could have turned up at any point of a run
-        if is_regular and surprise(len(found), len(runs), ways * free[screen] / free.total()) >= SURPRISE:
+        if surprise(len(found), len(runs), ways * free[screen] / total) < SURPRISE:
+            continue
+        ties = (any(agree(visits[place], visits[other]) for other in runs[at][:12]) for at, place in found.items())
+        if (share >= 0.4 and after != ANYWHERE) or exclusive >= 0.5 or sum(ties) >= len(found) / 2:
             for number, place in found.items():
                 runs[number] = sorted([*runs[number], place])
                 added.add(place)

@@ -95,7 +95,8 @@ def _sensitivity(reader: Reader, found: list[Found], gap: float) -> pd.DataFrame
     places = [place for place, visit in enumerate(visits) if visit.day == day]
     rows = []
     for minutes in sorted({*OTHER_GAPS, gap}):
-        runs = [run for some in reread(reader, range(places[0], places[-1] + 1), max(minutes * 60, 1)) for run in some]
+        read = reread(reader, range(places[0], places[-1] + 1), max(minutes * 60, 1), {})
+        runs = [run for some in read for run in some]
         routines = {routine_of[place] for run in runs for place in run if place in routine_of}
         rows.append((minutes, day, len(routines), len(runs), round(sum(run_seconds(visits, run) for run in runs), 3)))
     return frame(rows, SENSITIVITY_TYPES)

@@ -66,10 +66,11 @@ def _companions(visits: list[Visit], routines: list[list[Run]]) -> tuple[int, in
 def _alternatives(stream: Stream, routines: list[list[Run]]) -> tuple[int, int, list[Run]] | None:
     """Two routines with the same usual screens, but for one document or message, or but for steps one skips."""
     visits = stream.visits
-    usual, known = [], []
+    usual, common, known = [], [], []
     for runs in routines:
         seen = Counter(screen for run in runs for screen in {visits[place].screen for place in run})
         usual.append({screen for screen, count in seen.items() if count >= USUAL * len(runs)})
+        common.append({screen for screen, count in seen.items() if count >= len(runs) / 3})
         known.append({screen for screen, count in seen.items() if count >= len(runs) / 10})
     for one, other in combinations(range(len(routines)), 2):
         shared = (usual[one] | usual[other]) & known[one] & known[other]
@@ -79,9 +80,10 @@ def _alternatives(stream: Stream, routines: list[list[Run]]) -> tuple[int, int, 
         longer = [visits[place] for run in routines[one if mine else other] for place in run]
         extra = sum(visit.seconds for visit in longer if visit.screen in mine | theirs)
         is_subset = not (mine and theirs) and extra <= sum(visit.seconds for visit in longer) / 2
-        if len(usual[one] - usual[other]) == len(usual[other] - usual[one]) == 1 and bool(mine) != bool(theirs):
+        ones, others = usual[one] - common[other], usual[other] - common[one]
+        if len(ones) == len(others) == 1 and bool(mine) != bool(theirs):
             # A capture may name a stay in one app after whichever of its screens came first.
-            is_subset |= len({stream.screens[screen].app for screen in usual[one] ^ usual[other]}) == 1
+            is_subset |= len({stream.screens[screen].app for screen in ones | others}) == 1
         swapped = [stream.screens[screen] for screen in mine | theirs]
         is_swap = len(mine) == len(theirs) == 1 and (
             swapped[0].app == swapped[1].app or all(screen.is_general for screen in swapped)

@@ -1,9 +1,12 @@
 """A first guess at a proposal's runs, good enough to learn its first model from."""
 
 from collections import Counter, defaultdict
-from statistics import median
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median, median_high
 
-from procmine_dagster.mining.routine import START, Routine, Run, State, find_path, tied_ids
+from procmine_dagster.mining.joining import MAX_PIECES, WEEKLY
+from procmine_dagster.mining.routine import SAMPLE, START, Routine, Run, State, find_path, sample_of, tied_ids
 from procmine_dagster.mining.stream import Visit, differ, is_near
 
 FEW_SITTINGS = 6
@@ -19,11 +22,12 @@ def guess_runs(visits: list[Visit], places: list[int], own: set[int]) -> list[Ru
     sittings = [sitting for sitting, screens in zip(sittings, shown, strict=True) if len(screens) > 1 and screens & own]
 
     # Within a batch, the order of screens is a circle. Only the start of a sitting shows where the circle begins.
-    pieces = [_cut(visits, sitting, None, {}) for sitting in sittings]
-    heads = [head for some in pieces for head in _telling(visits, some, own)[:1]]
+    pieces = [_cut(visits, sitting, None, {}) for sitting in sample_of(sittings, SAMPLE)]
+    telling = [_telling(visits, some, own) for some in pieces]
+    heads = [head for some in telling for head in some[:1]]
     if not heads:
         return []
-    others = [piece for some in pieces for piece in _telling(visits, some, own)[1:]]
+    others = [piece for some in telling for piece in some[1:]]
     sample = heads + others[:: max(1, 3 * len(others) // len(heads))] if len(heads) >= 4 else heads * 3 + others
     routine = Routine(visits, find_path(visits, sample), sample)
     firsts: dict[int, list[float]] = defaultdict(list)
@@ -41,7 +45,26 @@ def guess_runs(visits: list[Visit], places: list[int], own: set[int]) -> list[Ru
     alone = {screen for screen in own if company[screen] >= sightings[screen] / 2}
     covered = {place for run in runs for place in run}
     runs += [[place] for place in places if place not in covered]
-    return sorted(run for run in runs if _telling(visits, [run], own) or visits[run[0]].screen in alone)
+    runs = sorted(run for run in runs if _telling(visits, [run], own) or visits[run[0]].screen in alone)
+    return _whole_days(visits, runs)
+
+
+def _whole_days(visits: list[Visit], runs: list[Run]) -> list[Run]:
+    """Long work that comes round once a week or less is seldom done without a break. Its pieces are one run."""
+    days: dict[int, list[Run]] = defaultdict(list)
+    for run in runs:
+        days[visits[run[0]].day].append(run)
+    spacing = median_high([later - earlier for earlier, later in pairwise(days)] or [0])
+    if spacing < WEEKLY or len(runs) > MAX_PIECES * len(days):
+        return runs
+    whole = []
+    for pieces in days.values():
+        places = sorted(place for piece in pieces for place in piece)
+        firsts = [visits[piece[0]].screen for piece in pieces]
+        shown = [{visits[place].screen for place in piece} for piece in pieces]
+        is_batch = len(set(firsts)) == 1 and all(screens == shown[0] for screens in shown)
+        whole += pieces if is_batch or len(_cut(visits, places, None, {})) > 1 else [places]
+    return whole
 
 
 def _sittings(visits: list[Visit], places: list[int]) -> list[Run]:
@@ -68,12 +91,11 @@ def _cut(visits: list[Visit], sitting: Run, routine: Routine | None, typical: di
         if runs:
             # Item after item on one screen in the middle of a run is a list being worked through.
             is_loop = visit.screen == visits[runs[-1][-1]].screen != visits[runs[-1][0]].screen
-            is_new = not is_loop and any(differ(visit, other) for other in latest.values())
-            if routine and not is_new and not _is_tied(visit, latest):
-                ahead = [visits[later].screen for later in sitting[at + 1 : at + 4]]
-                is_new = _starts_over(routine, state, visit, ahead, typical) or _has_new_id(
-                    routine, state, visit, latest
-                )
+            is_new = bool(visit.clues) and not is_loop and any(differ(visit, other) for other in latest.values())
+            if routine and not is_new:
+                ahead = (visits[later].screen for later in sitting[at + 1 : at + 4])
+                is_new = _starts_over(routine, state, visit, ahead, typical)
+                is_new = (is_new or _has_new_id(routine, state, visit, latest)) and not _is_tied(visit, latest)
         if is_new:
             runs.append([])
             latest, state = {}, START
@@ -84,7 +106,7 @@ def _cut(visits: list[Visit], sitting: Run, routine: Routine | None, typical: di
     return runs
 
 
-def _starts_over(routine: Routine, state: State, visit: Visit, ahead: list[int], typical: dict[int, float]) -> bool:
+def _starts_over(routine: Routine, state: State, visit: Visit, ahead: Iterator[int], typical: dict[int, float]) -> bool:
     """Whether going back to this screen begins the path anew, judged by the screens just ahead."""
     usual, path = routine.usual_screens, routine.path
     if visit.screen not in usual[:2] or visit.screen == state[1] or routine.advance(state, visit.screen)[0] > state[0]:
@@ -100,7 +122,7 @@ def _starts_over(routine: Routine, state: State, visit: Visit, ahead: list[int],
 
 def _has_new_id(routine: Routine, state: State, visit: Visit, latest: dict[int, Visit]) -> bool:
     """A summary's IDs may be a list of items. Only one that is new after the last step shows a new run."""
-    if not routine.usual_screens or state[0] < routine.path.index(routine.usual_screens[-1]):
+    if not (visit.ids and routine.usual_screens) or state[0] < routine.path.index(routine.usual_screens[-1]):
         return False
     known = {value for other in latest.values() for value in other.ids}
     shown = set(visit.ids)

@@ -1,7 +1,7 @@
 """The values in a text that can tie rows to one run: IDs, pseudonyms and proper names."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from procmine_dagster import knowledge
 
@@ -20,8 +20,9 @@ _ID_PREFIX = re.compile(r"[A-Za-z/-]*")
 _MARKS = re.compile(_MARK)
 _DIGIT = re.compile(r"\d")
 _CAPITAL = "[A-ZÀ-ÖØ-ÞĄĆČĘŁŃŘŚŠŹŻŽΑ-ΩА-Я]"
-_NAME = re.compile(rf"(?<=[^.!?] ){_CAPITAL}{_LETTER}+(?: {_CAPITAL}{_LETTER}+)*(?![-/\w])")
+_NAME = re.compile(rf" ({_CAPITAL}(?<=[^.!?] .){_LETTER}+(?: {_CAPITAL}{_LETTER}+)*)(?![-/\w])")
 _WORD = re.compile(rf"{_MARK}|[\u0900-\u0dff]{{2,}}|{_LETTER}{{2,}}|\d{{3,}}")
+_ASCII_WORD = re.compile("[a-z]{2,}|[0-9]{3,}")  # the same, several times as fast
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _PAIR = re.compile(f"(?=([{_UNSPACED}]{{2}}))")
 
@@ -35,9 +36,9 @@ def id_tokens(text: str) -> str:
 
 
 def _ids(text: str) -> list[str]:
-    if not _DIGIT.search(text):
+    if not (digit := _DIGIT.search(text)):
         return []
-    found = _ID.findall(text)
+    found = _ID.findall(text, text.rfind(" ", 0, digit.start()) + 1)
     return [
         token
         for token in found
@@ -82,6 +83,7 @@ def text_values(text: str) -> list[Value]:
     return values + [("text", name.casefold()) for name in _NAME.findall(text)]
 
 
+@lru_cache(4096)
 def is_id(kind: str) -> bool:
     return kind.endswith("#")
 
@@ -89,4 +91,6 @@ def is_id(kind: str) -> bool:
 def words(text: str) -> list[str]:
     """The words of a text in any script; where a script has no spaces, its pairs of characters."""
     text = text[:MAX_TEXT].casefold()
+    if text.isascii():
+        return _ASCII_WORD.findall(text)
     return _WORD.findall(text) + (_PAIR.findall(text) if _IS_UNSPACED.search(text) else [])

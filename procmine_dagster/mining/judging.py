@@ -3,6 +3,7 @@
 A routine needs three things: a screen of its own that ties it to one job, a steady order, and enough repetition.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import median
 
@@ -12,7 +13,7 @@ from procmine_dagster.mining.stream import Stream, Visit
 
 MOST = 0.6  # the share that counts as most: of a screen's visits, of a path's steps, of runs that carry an ID
 ORDERLY = 0.4  # share of runs that must keep the order
-ORDERLY_UNANCHORED = 0.65  # the same when no screen has a fixed title or an ID
+ORDERLY_UNANCHORED = 0.6  # the same when no screen has a fixed title or an ID
 MAX_LEAK = 0.3
 OFTEN = 8  # runs
 MIN_SECONDS = 30  # a shorter run is finding one's way, not a task
@@ -41,7 +42,7 @@ class Evidence:
     id_share: float  # distinct IDs for each run
     value_share: float  # distinct values of any kind, such as names, for each run
     tied_share: float  # runs with one ID on two screens
-    leak_share: float  # runs whose topic goes on in other apps, as that of one-off work does
+    leak_share: Callable[[], float]  # runs whose topic goes on in other apps, as that of one-off work does; costly
 
     @property
     def is_plausible(self) -> bool:
@@ -59,7 +60,7 @@ class Evidence:
             return self.has_fixed and self.has_special and self.id_share >= MOST and self.run_count >= OFTEN
         if self._has_ids or (self.has_special and self.id_share >= MOST and self.run_count >= 4 * OFTEN):
             return self.orderly_share >= ORDERLY / 2
-        if self.leak_share > MAX_LEAK and not self.has_system:
+        if not self.has_system and self.leak_share() > MAX_LEAK:
             return False  # a topic that is everywhere for a while is a project
         if self.id_share < MOST and not self.has_system:
             if not self.has_special and self.span_share < 0.5:
@@ -136,7 +137,7 @@ def weigh_evidence(stream: Stream, routine: Routine, runs: list[Run], owned: set
         id_share=len({value for run in sample for place in run for value in visits[place].ids}) / len(sample),
         value_share=len({clue.values for run in sample for p in run for clue in visits[p].clues}) / len(sample),
         tied_share=sum(bool(tied_ids(visits, run)) for run in sample) / len(sample),
-        leak_share=sum(_leaks(stream, run) for run in sample) / len(sample),
+        leak_share=lambda: _leak_share(stream, sample),
     )
 
 
@@ -149,6 +150,12 @@ def _is_fixed(stream: Stream, found: list[Visit]) -> bool:
         return True
     is_document = first.group in knowledge.load("mining")["document_groups"]
     return not screen.has_free_text and (is_document or not screen.is_general)
+
+
+def _leak_share(stream: Stream, runs: list[Run]) -> float:
+    """A single leak may be luck."""
+    count = sum(_leaks(stream, run) for run in runs)
+    return count / len(runs) if count > 1 else 0
 
 
 def _leaks(stream: Stream, run: Run) -> bool:

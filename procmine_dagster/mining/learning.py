@@ -18,6 +18,7 @@ from procmine_dagster.mining.splitting import split
 from procmine_dagster.mining.stream import Stream, Visit
 
 ROUNDS = 4  # at most; reading stops once no routine gains or loses a screen
+DRIFT = 0.05  # a routine whose count of runs changes by more than this share is read again
 MIN_STEP_SHARE = 0.08  # a screen in fewer of the runs is a stray, not an optional step
 
 
@@ -37,19 +38,33 @@ def learn(stream: Stream, gap_seconds: float) -> tuple[list[Found], Reader]:
             places[visit.screen].append(place)
     sightings = Counter({screen: len(found) for screen, found in places.items()})
 
-    found = _fit(stream, _first_guesses(stream, places), sightings, is_strict=False)
+    found = _fit(stream, _first_guesses(stream, places), sightings, False, [])
+    settled: dict[int, list[Run]] = {}
     for round_no in range(1, ROUNDS + 1):
-        steps = [set(one.routine.path) for one in found]
-        runs = reread(_reader(visits, found, sightings), range(len(visits)), gap_seconds)
+        before = found
+        runs = reread(_reader(visits, found, sightings), range(len(visits)), gap_seconds, settled)
         if round_no < ROUNDS:
             runs = adopt(visits, fuse(stream, runs), gap_seconds)
-        found = _fit(stream, prune(stream, runs), sightings, is_strict=round_no > 1)
-        if round_no > 1 and [set(one.routine.path) for one in found] == steps:
+        found = _fit(stream, prune(stream, runs), sightings, round_no > 1, before)
+        settled = _settled(before, found)
+        if round_no > 1 and len(settled) == len(found):
             break
 
-    kinds = [(one, split(stream, one.runs)) for one in found]
-    models = [one if len(parts) == 1 else _model(visits, part, sightings) for one, parts in kinds for part in parts]
-    return [model for model in models if model], _reader(visits, found, sightings)
+    kinds = [kind for one in found for kind in _kinds(stream, one, sightings)]
+    return kinds, _reader(visits, found, sightings)
+
+
+def _kinds(stream: Stream, one: Found, sightings: Counter[int]) -> list[Found]:
+    """The processes that share a routine's screens. Runs that only pass through one shared screen are none."""
+    parts = split(stream, one.runs)
+    if len(parts) == 1:
+        return [one]
+    models = [_model(stream.visits, part, sightings) for part in parts]
+    return [
+        model
+        for model in models
+        if model and len(model.routine.usual_screens) >= min(2, len(one.routine.usual_screens))
+    ]
 
 
 def _first_guesses(stream: Stream, places: dict[int, list[int]]) -> list[list[Run]]:
@@ -68,12 +83,24 @@ def _first_guesses(stream: Stream, places: dict[int, list[int]]) -> list[list[Ru
     ]
 
 
-def reread(reader: Reader, places: range, gap_seconds: float) -> list[list[Run]]:
+def _settled(before: list[Found], found: list[Found]) -> dict[int, list[Run]]:
+    """The runs of the routines that need no further reading: they are as before, and so is whoever shares a screen."""
+    counts = {tuple(one.routine.path): len(one.runs) for one in before}
+    old, new = (Counter(screen for one in some for screen in one.routine.screens) for some in (before, found))
+    return {
+        number: one.runs
+        for number, one in enumerate(found)
+        if abs(counts.get(tuple(one.routine.path), 0) - len(one.runs)) <= DRIFT * len(one.runs)
+        and all(old[screen] == new[screen] for screen in one.routine.screens)
+    }
+
+
+def reread(reader: Reader, places: range, gap_seconds: float, settled: dict[int, list[Run]]) -> list[list[Run]]:
     """Each routine's runs among some places."""
-    pieces = reader.read(places, gap_seconds)
+    pieces = reader.read(places, gap_seconds, settled)
     return [
-        _without_glances(reader.visits, routine, join(reader.visits, routine, some), owned)
-        for routine, some, owned in zip(reader.routines, pieces, reader.owned, strict=True)
+        settled.get(number) or _without_glances(reader.visits, routine, join(reader.visits, routine, some), owned)
+        for number, (routine, some, owned) in enumerate(zip(reader.routines, pieces, reader.owned, strict=True))
     ]
 
 
@@ -101,10 +128,12 @@ def _model(visits: list[Visit], runs: list[Run], sightings: Counter[int]) -> Fou
     return Found(Routine(visits, find_path(visits, runs), runs), runs, owned)
 
 
-def _fit(stream: Stream, guesses: list[list[Run]], sightings: Counter[int], is_strict: bool) -> list[Found]:
+def _fit(
+    stream: Stream, guesses: list[list[Run]], sightings: Counter[int], is_strict: bool, before: list[Found]
+) -> list[Found]:
     found = []
     for runs in guesses:
-        model = _model(stream.visits, runs, sightings)
+        model = next((one for one in before if one.runs == runs), None) or _model(stream.visits, runs, sightings)
         evidence = weigh_evidence(stream, model.routine, model.runs, model.owned) if model else None
         if model and evidence and (evidence.is_routine if is_strict else evidence.is_plausible):
             found.append(model)

@@ -3,9 +3,10 @@
 import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import pairwise
 from statistics import fmean
+from typing import NamedTuple
 
 from procmine_dagster.mining.hints import Value, is_id
 from procmine_dagster.mining.stream import Field, Visit
@@ -29,6 +30,15 @@ class Move:
     middle: float  # the log duration halfway between the two
 
 
+class Extent(NamedTuple):
+    """How much of the path a piece of a run covers."""
+
+    first: int  # the position at which it begins
+    reached: int
+    unopened: float  # how usual the most usual step is among those before it
+    unfinished: float  # and among those after it
+
+
 class Routine:
     """A run moves forward along `path`, may skip steps, and may revisit those it has passed."""
 
@@ -47,6 +57,7 @@ class Routine:
         self._last_usual = self._positions[self.usual_screens[-1]] if self.usual_screens else 0
         self._counts: dict[State, Counter[int]] = defaultdict(Counter)
         self._moves: dict[State, dict[int, Move]] = {}
+        self._extents: dict[tuple[int, ...], Extent] = {}
         reached: Counter[int] = Counter()
         lengths: dict[tuple[int, int], list[float]] = defaultdict(list)
         for run in runs:
@@ -84,6 +95,16 @@ class Routine:
         if screen == self.path[-1] and screen != current and position >= self._last_usual:
             return len(self.path) - 1, screen
         return max(position, self._positions.get(screen, -1)), screen
+
+    def extent(self, screens: tuple[int, ...]) -> Extent:
+        if screens not in self._extents:
+            state = reduce(self.advance, screens, START)
+            first = min(self._positions[screen] for screen in screens[:3])
+            if screens == (self.path[-1],):
+                first = len(self.path) - 1
+            before, after = self.presence[:first], self.presence[state[0] + 1 :]
+            self._extents[screens] = Extent(first, state[0], max(before, default=0), max(after, default=0))
+        return self._extents[screens]
 
     def moves(self, state: State) -> dict[int, Move]:
         """For each screen, and for the end, the odds that it comes next."""

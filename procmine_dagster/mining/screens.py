@@ -43,7 +43,7 @@ class Screen:
         return self.is_general and self.has_free_text
 
 
-@dataclass
+@dataclass(slots=True)
 class _Form:
     """Titles that are equal once numbers and pseudonyms are blanked."""
 
@@ -54,10 +54,7 @@ class _Form:
     days: set[int] = field(default_factory=set)
     group: int = 0
     frame: Frame | None = None
-
-    @property
-    def is_rare(self) -> bool:
-        return len(self.days) == 1 and len(self.places) < SAMPLE
+    is_rare: bool = False
 
     def fill(self, frame: Frame) -> Tokens:
         return self.tokens[len(frame[1]) : len(self.tokens) - len(frame[2])]
@@ -76,7 +73,7 @@ def find_screens(
     known: dict[tuple[str, Tokens], _Form] = {}
     form_of = []
     for (app, _), tokens in zip(windows, split, strict=True):
-        masked = tuple(_mask(text, kind, series) for _, text, kind in tokens)
+        masked = tuple([_mask(text, kind, series) if kind else text for _, text, kind in tokens])
         if (app, masked) not in known:
             known[app, masked] = _Form(app, masked, [space for space, _, _ in tokens], group=len(known))
         form_of.append(known[app, masked])
@@ -84,10 +81,13 @@ def find_screens(
     for place, form in enumerate(visited):
         form.places.append(place)
         form.days.add(days[place])
+    for form in known.values():
+        form.is_rare = len(form.days) == 1 and len(form.places) < SAMPLE
     _merge(list(known.values()), visited, general_apps)
 
     numbers: dict[int, int] = {}
-    screens, values = [], []
+    screens: list[Screen] = []
+    values = []
     for form, tokens in zip(form_of, split, strict=True):
         if form.group not in numbers:
             numbers[form.group] = len(screens)
@@ -113,8 +113,6 @@ def _without_versions(apps: list[str], split: list[list[Token]]) -> list[list[To
 
 
 def _mask(text: str, kind: str, series: Counter[str]) -> str:
-    if not kind:
-        return text
     if text[0] == "⟦":
         return PERSON
     return kind[:-1] + BLANK if is_id(kind) and series[kind] >= MIN_SERIES and kind[-2:-1] in ("-", "/") else BLANK
@@ -294,30 +292,34 @@ def _same_screens(frame: Frame, units: list[_Unit], visited: list[_Form], is_gen
 
 
 def _count(unit: _Unit) -> int:
-    return sum(len(form.places) for form in unit)
+    return len(unit[0].places) if len(unit) == 1 else sum([len(form.places) for form in unit])
 
 
 def _used_alike(units: list[_Unit], visited: list[_Form], fills: dict[int, set[str]]) -> list[list[_Unit]]:
     """Group units by what comes before and after them. Each joins the most similar of the first few groups."""
     groups: list[list[_Unit]] = []
-    sums: list[Counter[_Neighbour]] = []
+    sums: dict[_Neighbour, dict[int, float]] = defaultdict(dict)  # of the contexts in each leading group
     squares: list[float] = []
     for unit in sorted(units, key=_count, reverse=True):
         context = _neighbours(unit, visited, fills.get(unit[0].group, set()))
-        overlaps = [sum([share * total[key] for key, share in context.items() if key in total]) for total in sums]
+        overlaps = [0.0] * len(squares)
+        for key, share in context.items():
+            for leader, total in sums[key].items():
+                overlaps[leader] += share * total
         cosines = [overlap / math.sqrt(square) for overlap, square in zip(overlaps, squares, strict=True)]
         best = max(cosines, default=0)
         at = cosines.index(best) if cosines else 0
         if best >= LOOSELY_ALIKE and (unit[0].group in fills or (best >= ALIKE and not _meets(context, groups[at]))):
             groups[at].append(unit)
-            sums[at].update(context)
             squares[at] += 2 * overlaps[at] + 1
-        elif len(sums) < MAX_LEADERS:
-            groups.insert(len(sums), [unit])
-            sums.append(Counter(context))
-            squares.append(1)
         else:
+            at = len(groups)
             groups.append([unit])
+            if at >= MAX_LEADERS:
+                continue
+            squares.append(1)
+        for key, share in context.items():
+            sums[key][at] = sums[key].get(at, 0) + share
     return groups
 
 
@@ -337,7 +339,7 @@ def _neighbours(unit: _Unit, visited: list[_Form], fill: set[str]) -> dict[_Neig
                 counts[side, other.app] += 0.7
                 if other.frame or not (other.is_rare or (fill and fill.issubset(other.tokens))):
                     counts[side, other.group] += 1
-    length = math.sqrt(sum(count * count for count in counts.values()))
+    length = math.hypot(*counts.values())
     return {key: count / length for key, count in counts.items()}
 
 

@@ -8,6 +8,9 @@ such marks at different steps go together.
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Callable
+from functools import cache
+from itertools import chain
 
 import numpy as np
 
@@ -27,17 +30,27 @@ Feature = str | int  # a word, or a screen
 
 def split(stream: Stream, runs: list[Run]) -> list[list[Run]]:
     """The kinds of run, in order of first appearance; usually just one."""
+    read = cache(words)
+    described = cache(lambda at: _features(stream, runs[at], read))
+    return [[runs[at] for at in kind] for kind in _split(list(range(len(runs))), described)]
+
+
+def _split(runs: list[int], described: Callable[[int], dict[int, list[Feature]]]) -> list[list[int]]:
     if len(runs) < 2 * MIN_RUNS:
         return [runs]
-    bags = [_features(stream, run) for run in runs[:: math.ceil(len(runs) / SAMPLE)]]
-    counts = Counter(feature for bag in bags for feature in bag)
-    features = [f for f, count in counts.most_common() if 4 <= count <= 0.95 * len(bags) and _is_plain(f)][
-        :MAX_FEATURES
-    ]
+    sample = [described(at) for at in runs[:: math.ceil(len(runs) / SAMPLE)]]
+    by_screen: dict[int, list[Feature]] = defaultdict(list)
+    for run in sample:
+        for screen, found in run.items():
+            by_screen[screen] += dict.fromkeys(found)
+    counts = Counter(chain.from_iterable(dict.fromkeys(chain(*run.values())) for run in sample))
+    features = [f for f, count in counts.most_common() if 4 <= count <= 0.95 * len(sample) and _is_plain(f)]
+    del features[MAX_FEATURES:]
     if len(features) < 3:
         return [runs]
-    homes = [Counter(bag[feature] for bag in bags if feature in bag).most_common(1)[0][0] for feature in features]
-    shown = _matrix(bags, features)
+    sightings = {screen: Counter(found) for screen, found in by_screen.items()}
+    homes = [max(sightings, key=lambda screen: sightings[screen][feature]) for feature in features]
+    shown = _matrix(sample, features)
     centred = shown - shown.mean(axis=0)
     for axis in _axes(centred):
         side = centred @ axis > 1e-9
@@ -45,24 +58,22 @@ def split(stream: Stream, runs: list[Run]) -> list[list[Run]]:
             weights, bias = _bayes(shown, side)
             side = shown @ weights + bias > 0
         if _is_two_kinds(shown, side, homes):
-            every = _matrix([_features(stream, run) for run in runs], features) @ weights + bias > 0
+            every = _matrix([described(at) for at in runs], features) @ weights + bias > 0
             parts = [[run for run, is_in in zip(runs, every, strict=True) if is_in == which] for which in (True, False)]
-            return sorted(kind for part in parts for kind in split(stream, part))
+            return sorted(kind for part in parts for kind in _split(part, described))
     return [runs]
 
 
-def _features(stream: Stream, run: Run) -> dict[Feature, int]:
-    """A run's screens and words, each with the screen that first showed it."""
-    bag: dict[Feature, int] = {}
+def _features(stream: Stream, run: Run, read: Callable[[str], list[str]]) -> dict[int, list[Feature]]:
+    """For each of a run's screens, its words, and the screen itself if its title is fixed."""
+    shown: dict[int, list[Feature]] = {}
     for place in run[:30]:
         visit = stream.visits[place]
-        text = " ".join(stream.summaries[visit.rows.start : min(visit.rows.stop, visit.rows.start + 3)])
-        if stream.screens[visit.screen].has_free_text:
-            text += " " + stream.titles[visit.rows.start]
-        else:
-            bag.setdefault(visit.screen, visit.screen)
-        bag = dict.fromkeys(words(text), visit.screen) | bag
-    return bag
+        found = shown.setdefault(visit.screen, [])
+        found += read(stream.titles[visit.rows.start]) if stream.screens[visit.screen].has_free_text else [visit.screen]
+        for row in visit.rows[:3]:
+            found += read(stream.summaries[row])
+    return shown
 
 
 def _is_plain(feature: Feature) -> bool:
@@ -70,8 +81,12 @@ def _is_plain(feature: Feature) -> bool:
     return isinstance(feature, int) or not (feature[0] == "⟦" or feature.isdigit())
 
 
-def _matrix(bags: list[dict[Feature, int]], features: list[Feature]) -> np.ndarray:
-    return np.array([[feature in bag for feature in features] for bag in bags], dtype=np.float64)
+def _matrix(runs: list[dict[int, list[Feature]]], features: list[Feature]) -> np.ndarray:
+    columns = {feature: column for column, feature in enumerate(features)}
+    shown = np.zeros((len(runs), len(features)))
+    for row, run in zip(shown, runs, strict=True):
+        row[[columns[feature] for feature in chain(*run.values()) if feature in columns]] = 1
+    return shown
 
 
 def _axes(centred: np.ndarray) -> np.ndarray:

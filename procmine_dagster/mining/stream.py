@@ -18,6 +18,7 @@ from procmine_dagster.mining.screens import ECHO_REACH, Screen, find_screens
 BREAK_SECONDS = 45 * 60  # after this long away, whatever comes next starts afresh
 CONSTANT_SHARE = 0.6  # a value on more of a screen's visits than this tells no run from another
 ANYWHERE = 0.3  # a screen whose likeliest neighbour explains less of its visits has no place of its own
+MAX_SERIES = 40  # screens whose numbers are compared
 _PSEUDONYM = re.compile(r"⟦([a-z_]+):[a-z]+⟧")
 
 
@@ -39,6 +40,9 @@ class Clue(NamedTuple):
     chance: float  # that another run would show the same there
 
 
+_Clues = tuple[tuple[Clue, ...], tuple[Value, ...]]  # and the IDs among them
+
+
 @dataclass(slots=True)
 class Visit:
     rows: range
@@ -55,15 +59,9 @@ class Visit:
     clues: tuple[Clue, ...] = ()
     ids: tuple[Value, ...] = ()  # those among its clues; short numbers are more often counters and dates
     is_anywhere: bool = False  # its screen turns up next to anything, as an inbox does
-
-    @property
-    def weight(self) -> int:
-        """Its seconds, but never zero, since some captures give most rows no length."""
-        return round(self.seconds) + 1
-
-    @property
-    def log_seconds(self) -> float:
-        return math.log(self.seconds + 3)
+    series: int = -1  # the same for screens whose titles show the same bare numbers
+    weight: int = 1  # its seconds, but never zero, since some captures give most rows no length
+    log_seconds: float = 0
 
 
 @dataclass(frozen=True)
@@ -114,7 +112,7 @@ def read_stream(activities: pd.DataFrame, gap_seconds: float) -> Stream:
     in_texts: list[list[Value]] = []
     for row, window in enumerate(windows):
         screen, in_title, in_row = screen_of[window], title_values[window], in_rows[row]
-        seconds = max(0, ends[row] - starts[row])
+        seconds = ends[row] - starts[row]
         if (
             pauses[row] <= gap_seconds
             and (last := visits[-1]).screen == screen
@@ -131,7 +129,10 @@ def read_stream(activities: pd.DataFrame, gap_seconds: float) -> Stream:
             visits.append(Visit(range(row, row + 1), apps[row], screen, *span, reasons[row], groups[row], can_be_step))
             in_titles.append(in_title)
             in_texts.append(list(in_row))
+    for visit in visits:
+        visit.weight, visit.log_seconds = round(visit.seconds) + 1, math.log(visit.seconds + 3)
     _attach_clues(visits, in_titles, in_texts)
+    _mark_series(visits)
     _mark_anywhere(visits)
     return Stream(
         visits, screens, titles, summaries, {new: old for old, new in renamed.items()}, _everyday_words(titles, days)
@@ -196,35 +197,49 @@ def _attach_clues(visits: list[Visit], in_titles: list[list[Value]], in_texts: l
     for screen, values in zip(screens, shown, strict=True):
         by_screen[screen] += values
     counts = {screen: Counter(values) for screen, values in by_screen.items()}
-    for place, screen in enumerate(screens):
-        if not shown[place]:
-            continue
+
+    @cache
+    def clues(screen: int, in_title: tuple[Value, ...], in_text: tuple[Value, ...]) -> _Clues:
         count, total = counts[screen], sightings[screen]
-        limit = max(CONSTANT_SHARE * total, 4)
         fields: dict[tuple[str, bool], dict[str, int]] = {}
-        for value in in_titles[place]:
-            if count[value] <= limit:
-                fields.setdefault((value[0], True), {})[value[1]] = count[value]
-        near: set[Value] | None = None
-        for value in in_texts[place]:
-            if (value[0], True) in fields or count[value] > limit:
-                continue
-            if not is_id(value[0]):
-                if near is None:
-                    others = range(max(0, place - ECHO_REACH), min(len(visits), place + ECHO_REACH + 1))
-                    near = set().union(*[shown[other] for other in others if screens[other] != screen])
-                if value not in near:
-                    continue
-            fields.setdefault((value[0], False), {})[value[1]] = count[value]
-        if fields:
-            visit = visits[place]
-            visit.clues = tuple(
-                Clue(Field(screen, *field), *field, frozenset(texts), min(1.0, sum(texts.values()) / total))
-                for field, texts in fields.items()
-            )
-            visit.ids = tuple(
-                (kind, text) for (kind, _), texts in fields.items() if is_id(kind) for text in texts if len(text) >= 4
-            )
+        for values, is_in_title in ((in_title, True), (in_text, False)):
+            for value in values:
+                if count[value] <= max(CONSTANT_SHARE * total, 4) and (is_in_title or (value[0], True) not in fields):
+                    fields.setdefault((value[0], is_in_title), {})[value[1]] = count[value]
+        found = [
+            Clue(field_of(screen, *field), *field, frozenset(texts), min(1.0, sum(texts.values()) / total))
+            for field, texts in fields.items()
+        ]
+        ids = [(kind, text) for (kind, _), texts in fields.items() if is_id(kind) for text in texts if len(text) >= 4]
+        return tuple(found), tuple(ids)
+
+    field_of = cache(Field)
+    for place, visit in enumerate(visits):
+        in_text = in_texts[place]
+        if names := {value for value in in_text if not is_id(value[0])}:
+            for other in range(max(0, place - ECHO_REACH), min(len(visits), place + ECHO_REACH + 1)):
+                if screens[other] != visit.screen:
+                    names -= shown[other]
+            in_text = [value for value in in_text if value not in names]
+        if in_text or in_titles[place]:
+            visit.clues, visit.ids = clues(visit.screen, tuple(in_titles[place]), tuple(in_text))
+
+
+def _mark_series(visits: list[Visit]) -> None:
+    """A number with no prefix may count anything. Those of two screens are comparable if they are mostly the same."""
+    numbers: dict[int, set[str]] = defaultdict(set)
+    for visit in visits:
+        for clue in visit.clues:
+            if clue.is_in_title and clue.kind == "#":
+                numbers[visit.screen].update(clue.values)
+    largest = sorted(numbers, key=lambda screen: -len(numbers[screen]))[:MAX_SERIES]
+    series = {
+        screen: next(other for other in largest if len(numbers[screen] & numbers[other]) > len(numbers[screen]) / 2)
+        for screen in largest
+        if len(numbers[screen]) >= 8
+    }
+    for visit in visits:
+        visit.series = series.get(visit.screen, -1)
 
 
 def _mark_anywhere(visits: list[Visit]) -> None:
@@ -255,7 +270,9 @@ def agree(one: Visit, other: Visit) -> bool:
 def differ(one: Visit, other: Visit) -> bool:
     """Whether the titles of two visits name different things of one kind."""
     for mine in one.clues:
-        if mine.is_in_title and (one.screen == other.screen or (is_id(mine.kind) and mine.kind != "#")):
+        if mine.is_in_title and (
+            one.screen == other.screen or (one.series == other.series >= 0 if mine.kind == "#" else is_id(mine.kind))
+        ):
             for theirs in other.clues:
                 if theirs.is_in_title and mine.kind == theirs.kind and mine.values.isdisjoint(theirs.values):
                     return True

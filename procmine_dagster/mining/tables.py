@@ -12,7 +12,10 @@ from procmine_dagster.mining.stream import Stream
 
 
 def frame(rows: Sequence[tuple[Any, ...]], types: dict[str, str]) -> pd.DataFrame:
-    return pd.DataFrame(rows, columns=list(types), dtype=object).astype(types)
+    columns = zip(*rows, strict=True) if rows else [()] * len(types)
+    return pd.DataFrame(
+        {name: pd.Series(list(cells), dtype=kind) for (name, kind), cells in zip(types.items(), columns, strict=True)}
+    )
 
 
 def tabulate(

@@ -9,6 +9,7 @@ from procmine_dagster.mining.hints import is_id
 from procmine_dagster.mining.stream import Clue, Field, Visit
 
 MAX_GAIN = 4.0  # the most, in log odds, that matching values can add
+_MAX_ODDS = math.exp(MAX_GAIN)
 TITLE_TRUST = 0.999
 TEXT_TRUST = 0.95  # a summary may also mention the run before or after
 
@@ -58,17 +59,18 @@ def find_variables(visits: list[Visit], runs: list[list[int]]) -> dict[Field, Va
 
 def weigh(variables: dict[Field, Variable], visit: Visit, known: Known) -> tuple[float, Known]:
     """The log odds that a visit's values are those of a run rather than of a new one, and the run's values then."""
-    gain = loss = 0.0
-    for clue in visit.clues:
-        if clue.field not in variables:
+    odds, doubt = 1.0, 1.0
+    for field, _, _, values, chance in visit.clues:
+        if (variable := variables.get(field)) is None:
             continue
-        number, trust = variables[clue.field]
-        if number not in known:
-            known = {**known, number: clue.values}
-        elif common := known[number] & clue.values:
-            gain = max(gain, math.log(1 - trust + trust / clue.chance))
-            if len(common) < len(known[number]):
-                known = {**known, number: common}
+        number, trust = variable
+        if (before := known.get(number)) is None:
+            known = {**known, number: values}
+        elif before.isdisjoint(values):
+            doubt = min(doubt, 1 - trust)
         else:
-            loss = min(loss, math.log(1 - trust))
-    return (loss + min(gain, MAX_GAIN) if loss > math.log(1 - TEXT_TRUST) - 1 else loss), known
+            odds = max(odds, 1 - trust + trust / chance)
+            if len(before) > 1:
+                known = {**known, number: before & values}
+    # Matching values make up for a summary that disagrees, but not for a title.
+    return math.log(doubt * min(odds, _MAX_ODDS) if doubt > 1 - TITLE_TRUST else doubt), known

@@ -1,5 +1,7 @@
 """The situations that make routines hard to find and to count."""
 
+from itertools import pairwise
+
 import pytest
 
 from tests.mining.streams import FIRMS, TOPICS, Capture, Step, invoice, invoice_days, person, weekdays
@@ -199,6 +201,72 @@ def test_weekly_and_month_end_work_is_found_from_a_few_runs(days, title):
     result = capture.discover()
     assert result.run_counts() == {"invoice": [23], "report": [len(days)]}
     assert result.is_exact()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_long_weekly_run_survives_several_breaks(seed):
+    capture = Capture(seed)
+    gather: list[Step] = [("Ledger", "Aged debts", 300), ("Sheets", "Debtors.xlsx", 400)]
+    write: list[Step] = [("Slides", "Board pack.pptx", 500), ("Sheets", "Debtors.xlsx", 100)]
+    steps = [*gather * 3, *write * 3, ("Bank", "Upload", 200)]
+    for day in weekdays(20):
+        capture.day(day).filler().filler()
+        if day % 7 == 3:
+            run = capture.run("pack")
+            for first, stop in pairwise([0, *sorted(capture.random.sample(range(1, len(steps)), 3)), len(steps)]):
+                capture.add(*steps[first:stop], process="pack", run=run).filler().filler()
+                capture.pause(capture.random.choice([0, 50]))
+    assert capture.discover().run_counts() == {"pack": [4]}
+
+
+def test_a_weekly_batch_is_not_one_long_run():
+    capture = Capture()
+    for day in weekdays(20):
+        capture.day(day).filler().filler()
+        for _ in range(4 * (day % 7 == 3)):
+            capture.run("stock", ("Depot", "Queue", 60), ("Carrier", "New label", 90), ("Sheets", "Sent.xlsx", 60))
+    assert capture.discover().run_counts() == {"stock": [16]}
+
+
+def test_a_long_document_after_each_batch_is_no_step():
+    capture = Capture()
+    for day in weekdays(7):
+        capture.day(day)
+        for _ in range(6):
+            capture.run("invoice", *invoice(capture))
+        capture.add(("Writer", f"{TOPICS[day % 7]} plan {'abcdefghi'[day]}.docx", 9000))
+    assert capture.discover().is_exact()
+
+
+def test_the_version_in_an_apps_titles_does_not_merge_its_screens():
+    capture = Capture()
+    pages = {"order": ["New order", "Pricing", "Confirm"], "return": ["Find parcel", "Credit note", "Restock"]}
+    for day in weekdays(8):
+        capture.day(day)
+        for process in capture.random.choices(list(pages), k=6):
+            capture.filler().run(process, *[("Depot", f"Depot 9 - {page}", 80) for page in pages[process]])
+    result = capture.discover()
+    assert result.is_exact()
+    assert len(result.routines) == 2
+
+
+def test_two_routines_may_open_and_close_on_the_same_numbered_screens():
+    capture = Capture()
+    middles: dict[str, list[Step]] = {
+        "refund": [("Bank", "Payments", 80), ("Sheets", "Refunds.xlsx", 30)],
+        "unlock": [("Admin", "Security", 60)],
+    }
+    for day in weekdays(10):
+        capture.day(day)
+        for process in capture.random.choices(list(middles), k=4):
+            capture.filler()
+            for _ in range(capture.random.randint(1, 3)):
+                number = 410_000 + 37 * capture.run_count
+                opening: list[Step] = [("Desk", f"Ticket {number}", 40), ("Admin", "Account", 40)]
+                capture.run(process, *opening, *middles[process], ("Desk", f"Reply to {number}", 50))
+    result = capture.discover()
+    assert result.is_exact()
+    assert len(result.routines) == 2
 
 
 def test_a_check_of_changing_firms_through_the_same_screens_is_a_routine():
