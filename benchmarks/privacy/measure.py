@@ -81,7 +81,7 @@ def score(name, show_misses):
             if show_misses and is_gone == (kind == "k"):
                 print(f"  miss: {value!r} in {shown!r}")
     print(f"{name}: {len(labelled(name))} titles")
-    shares = {kind: 100 * counted[kind] / total[kind] for kind in MEASURES}
+    shares = {kind: 100 * counted[kind] / max(1, total[kind]) for kind in MEASURES}
     for kind, measure in MEASURES.items():
         print(f"  {measure}: {counted[kind]} of {total[kind]}, {shares[kind]:.1f}% ({in_review[kind]} sent to review)")
     return [MEASURES[kind] for kind, (low, high) in TARGETS.items() if not low <= shares[kind] <= high]

@@ -9,8 +9,12 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from procmine_dagster import knowledge
+from procmine_dagster.privacy.spelling import name_odds
 from procmine_dagster.privacy.text import WORD, fold
 
+# Log odds from spelling, beyond which a word that no list has is taken for a likely name, or for an ordinary word.
+_NAME_LIKE, _WORD_LIKE = 0.5, -1.7
+_NAME_DESPITE_PARTS = 1.2  # Tuckwell is made of two words
 _CAMEL_CASE = re.compile(r"(?!Ma?c[A-Z]|(?:De|Di|Du|La|Le|Van|Fitz)[A-Z]).*[a-z][A-Z]")
 
 
@@ -74,6 +78,7 @@ class Word:
     is_sure_given: bool  # a given name and nothing else
     is_listed: bool  # a name of either kind and nothing else
     is_unknown: bool
+    is_name_like: bool  # listed, or unknown and spelt like a name
     is_initial: bool
     is_particle: bool
 
@@ -84,13 +89,14 @@ class _Senses(NamedTuple):
     ordinary: bool = False
     thing: bool = False
     weakly: bool = False
+    name_like: bool = False
 
 
 @lru_cache(maxsize=200_000)
 def look_up(written: str) -> Word:
     """Classify a word. The project's own lists overrule the compiled ones."""
     key = fold(written)
-    given, surname, ordinary, thing, weakly = _senses(key, is_accented=not written.isascii())
+    given, surname, ordinary, thing, weakly, name_like = _senses(key, is_accented=not written.isascii())
     is_upper = written.isupper()
     is_capitalised = written[0].isupper()
     is_abbreviation = is_upper and (len(key) <= 3 or (len(key) == 4 and not surname and not is_common_given(key)))
@@ -111,6 +117,7 @@ def look_up(written: str) -> Word:
         is_sure_given=given and not ordinary,
         is_listed=(given or surname) and not ordinary,
         is_unknown=not (given or surname or ordinary),
+        is_name_like=(given or surname or name_like) and not ordinary,
         is_initial=len(key) == 1 and is_upper,
         is_particle=key in listed("particles"),
     )
@@ -155,8 +162,11 @@ def _endings(name: str) -> tuple[str, ...]:
 
 def _guessed_senses(key: str) -> _Senses:
     """The senses of a word in no list, from its shape: a declined name, a surname's ending, or a word's other form."""
-    if not 5 <= len(key) <= 40:
+    if not 4 <= len(key) <= 40:
         return _Senses()
+    odds = name_odds(key)
+    if len(key) == 4:
+        return _Senses(name_like=odds > _NAME_LIKE)
     for rule in _endings("case_endings"):
         ending, replaced = rule.split(":")
         if key.endswith(ending):
@@ -164,12 +174,17 @@ def _guessed_senses(key: str) -> _Senses:
             given, surname = stem in compiled("given"), stem in compiled("surnames")
             if (given or surname) and not is_word(stem):
                 return _Senses(given, surname)
+    if key.endswith(("y", "e")) and is_common_given(f"{key[:-1]}a"):
+        return _Senses(given=True)  # Aleny and Aleně, from Alena
     if key.endswith(_endings("surname_endings")) or re.fullmatch("mc.+|[а-я]{3,}[ое]ва?", key):
         return _Senses(surname=True)
+    if odds > _NAME_DESPITE_PARTS:
+        return _Senses(name_like=True)
     looks_ordinary = (
-        key.endswith(_endings("word_endings"))
+        odds < _WORD_LIKE
+        or key.endswith(_endings("word_endings"))
         or any(is_word(key[:cut]) for cut in range(max(6, len(key) - 3), len(key)))
         or any(is_word(key[cut:]) and (is_word(key[:cut]) or is_word(key[: cut - 1])) for cut in range(5, len(key) - 4))
         or re.fullmatch(r"(?:pe[mnr]|ke|ber|men)\w{4,}an", key) is not None  # Malay nouns and verbs
     )
-    return _Senses(ordinary=looks_ordinary, weakly=looks_ordinary)
+    return _Senses(ordinary=looks_ordinary, weakly=looks_ordinary, name_like=odds > _NAME_LIKE)

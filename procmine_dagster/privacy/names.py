@@ -7,12 +7,23 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from procmine_dagster.privacy.lexicon import Word, cue, is_common_given, is_word, listed, look_up
-from procmine_dagster.privacy.name_parts import Belief, extend, is_product, is_usual_given, is_usual_surname, pair
+from procmine_dagster.privacy.name_parts import (
+    Belief,
+    extend,
+    is_product,
+    is_usual_given,
+    is_usual_surname,
+    may_be_given,
+    may_be_surname,
+    pair,
+)
 from procmine_dagster.privacy.rules import precedes, with_cues
 from procmine_dagster.privacy.tokens import Tokens, pieces
 
 # As directories and citations write a name: "Vries, A.B. de (Anneke)".
-_INITIALS_AFTER = re.compile(r", [A-Z]\.(?: ?[A-Z]\.){0,3}(?:(?: [a-z]{2,3}){0,2} \([^\W\d_]{2,20}\))?")
+_INITIALS_AFTER = re.compile(
+    r" [A-Z]\.(?![\w.]| \w)|, [A-Z]\.(?: ?[A-Z]\.){0,3}(?:(?: [a-z]{2,3}){0,2} \([^\W\d_]{2,20}\))?"
+)
 
 
 class Candidate(NamedTuple):
@@ -32,14 +43,20 @@ def may_start_name(written: str) -> bool:
 
 def _is_notable(word: Word) -> bool:
     if word.is_capitalised or word.is_caseless:
-        return not word.is_ordinary or word.is_given or word.is_surname or word.is_weakly_ordinary
-    return word.is_listed
+        return not word.is_ordinary or word.is_given or word.is_surname or word.is_weakly_ordinary or may_be_given(word)
+    return word.is_name_like
+
+
+@lru_cache(maxsize=200_000)
+def _may_open_name(word: Word) -> bool:
+    """Wider than notable: in rowe_tamsin it is the second word that draws attention."""
+    return word.is_given or word.is_unknown or _is_notable(word) or may_be_surname(word)
 
 
 def _is_whole_title(tokens: Tokens, first: int, last: int) -> bool:
     """Whether the words are all that a messenger's window says, as in "Chat | X | Microsoft Teams"."""
     text, start, end = tokens.text, tokens.starts[first], tokens.ends[last]
-    if with_cues(r" \((?:DM|@|\ufffc)|(?:, [^|]{1,60})? [|–-] <messengers>(?! \w)").match(text, end):
+    if with_cues(r" \((?:DM|@|\ufffc)|(?:[,:] [^|]{1,80}| [A-Z]{1,2}\.?)? [|–-] <messengers>(?! \w)").match(text, end):
         return start == 0 or precedes(r"[|)*!] ", text, start)
     return False
 
@@ -79,7 +96,9 @@ def _by_context(tokens: Tokens, first: int, last: int, belief: Belief) -> Belief
     if not word.is_capitalised and not word.is_caseless:
         is_lone_given = word.is_sure_given and len(word.key) > 3 and is_common_given(word.key)
         is_cued = word.is_listed and (_has_cue(tokens, first, "people") or _has_cue(tokens, first, "titles"))
-        return Belief.LIKELY if is_lone_given or is_cued else belief
+        has_initial = first > 0 and len(tokens.words[first - 1].key) == 1 and tokens.gap(first) in (".", "_")
+        is_account = has_initial and word.is_listed and word.is_surname and tokens.gap(first - 1) != "."
+        return Belief.LIKELY if is_lone_given or is_cued or is_account else belief
     could_be_name = not word.is_ordinary or is_usual_given(word) or word.key == "jan"
     is_odd = word.is_surname or word.is_weakly_ordinary
     if (could_be_name or is_odd) and not is_product(word) and _has_cue(tokens, first, "titles"):
@@ -90,18 +109,26 @@ def _by_context(tokens: Tokens, first: int, last: int, belief: Belief) -> Belief
         return Belief.LIKELY if last > first or not word.is_unknown else Belief.DOUBTFUL
     if belief:
         return belief
+    if (word.is_name_like or is_usual_given(word)) and with_cues(" <deeds>").match(tokens.text, tokens.ends[first]):
+        return Belief.LIKELY if word.is_given else Belief.DOUBTFUL
     if word.is_caseless:
         return Belief.DOUBTFUL if word.is_sure_given and len(word.key) > 3 else Belief.NONE
-    has_initial = first > 0 and tokens.words[first - 1].is_initial and tokens.gap(first) in (". ", ".")
+    has_initial = first > 0 and tokens.words[first - 1].is_initial and tokens.gap(first) in (". ", ".", "")
     if has_initial and (word.is_unknown or word.is_weakly_ordinary or is_usual_surname(word)) and not word.is_upper:
         return Belief.LIKELY if word.is_listed else Belief.DOUBTFUL
+    if (
+        word.is_weakly_ordinary
+        and _INITIALS_AFTER.match(tokens.text, tokens.ends[first])
+        and tokens.gap(first + 1) == ", "
+    ):
+        return Belief.DOUBTFUL
     if not word.is_ordinary and (
         (has_initial and word.is_listed)
         or with_cues(r",? et al\b|, [A-Z]\.|\)? \(@").match(tokens.text, tokens.ends[first])
     ):
         return Belief.LIKELY
     starts_phrase = tokens.gap(first + 1) == " " and tokens.words[first + 1].is_capitalised
-    if (is_usual_given(word) or word.is_unknown) and not starts_phrase and _is_among_names(tokens, first):
+    if (may_be_given(word) or word.is_unknown) and not starts_phrase and _is_among_names(tokens, first):
         return Belief.LIKELY if word.is_given else Belief.DOUBTFUL
     if word.is_upper and not (word.is_sure_given and is_common_given(word.key)):
         return Belief.NONE
@@ -116,16 +143,24 @@ def _by_context(tokens: Tokens, first: int, last: int, belief: Belief) -> Belief
             return Belief.LIKELY
         if tokens.gap(first) == " " and not tokens.words[first - 1].is_capitalised:
             return Belief.DOUBTFUL
+        if word.key in listed("given_if_alone") and (first > 0 or tokens.gap(1) != " "):
+            return Belief.DOUBTFUL
     return Belief.NONE
 
 
 def name_start(tokens: Tokens, first: int) -> int:
     """The first word of a name, counting the initials and particles before it."""
-    for _ in range(3):
+    for skipped in range(min(3, first)):
         before = tokens.words[first - 1]
-        is_initial = before.is_initial and tokens.gap(first) in (". ", ".")
+        is_initial = before.is_initial and tokens.gap(first) in (". ", ".", "")
+        is_initial = is_initial or (
+            len(before.key) == 1 and tokens.gap(first) in (".", "_") and tokens.gap(first - 1) != "."
+        )
         is_prefix = before.is_particle or before.key in listed("name_prefixes")
-        if not (is_initial or (is_prefix and before.is_capitalised and tokens.gap(first) in (" ", ". "))):
+        leads = before.is_capitalised or (
+            before.is_particle and tokens.gap(first + 1 + skipped) == ", "
+        )  # de Wit, Anna
+        if not (is_initial or (is_prefix and leads and tokens.gap(first) in (" ", ". "))):
             break
         first -= 1
     return first
@@ -136,12 +171,14 @@ def find_names(tokens: Tokens) -> Iterator[Candidate]:
     words = tokens.words
     done = -1
     for first, word in enumerate(words):
-        if first <= done or not (word.is_given or _is_notable(word)):
+        if first <= done or not _may_open_name(word):
             continue
         belief, last = pair(tokens, first)
         last = extend(tokens, first, last) if belief else first
         if belief is Belief.DOUBTFUL and words[first + 1].is_given and pair(tokens, first + 1)[0] is Belief.SURE:
-            continue  # an unknown word before a whole name is not part of it
+            if not (word.is_name_like or word.key in listed("seldom_given")):
+                continue  # an odd word before a whole name is not part of it
+            belief = Belief.LIKELY
         if belief is not Belief.SURE:
             belief = max(belief, _by_context(tokens, first, last, belief))
             if belief >= Belief.LIKELY and last == first:

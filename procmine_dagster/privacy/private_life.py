@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from procmine_dagster.privacy import signs
 from procmine_dagster.privacy.lexicon import endings, listed, look_up
-from procmine_dagster.privacy.rules import Hit, Rule, RuleSet, with_cues
+from procmine_dagster.privacy.rules import REACH, Hit, Rule, RuleSet, with_cues
 from procmine_dagster.privacy.text import BLANK, WORD
 
 _PROPER = r"[A-ZÀ-ÞČĎĽŇŘŠŤŽА-Я][^\W\d_]{1,24}"
@@ -113,6 +113,12 @@ def _is_medical(word: str) -> bool:
     )
 
 
+def _in_full(hit: Hit, text: str) -> Hit:
+    """A condition with the words that narrow it, as in "acute myeloid leukaemia"."""
+    parts = with_cues(r"(?:<condition_parts>[ _-]){1,4}\Z").search(text, max(0, hit.start - REACH), hit.start)
+    return hit._replace(start=parts.start()) if parts else hit
+
+
 def private_signs(chunk: str, words: set[str]) -> int:
     """What one chunk, whose lower-case words are given, shows of an address, a health detail or a quoted message."""
     is_street = not _STREETS.keys.isdisjoint(words) or _street_ending().search(chunk.lower())
@@ -128,8 +134,8 @@ def private_details(text: str, shown: int) -> list[Hit]:
     """Every address, health detail and quoted message in a text that shows these signs."""
     hits = []
     if shown & signs.HEALTH:
-        hits += _HEALTH.hits(text)
-        hits += [Hit("health", *word.span()) for word in WORD.finditer(text) if _is_medical(word[0].lower())]
+        medical = [Hit("health", *word.span()) for word in WORD.finditer(text) if _is_medical(word[0].lower())]
+        hits += [_in_full(hit, text) for hit in _HEALTH.hits(text) + medical]
     if shown & signs.SPEECH and shown & signs.QUOTE:
         hits += _SPEECH.hits(text)
     if shown & signs.STREET and shown & signs.DIGIT and _NUMBERED.search(text):

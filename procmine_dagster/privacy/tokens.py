@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from procmine_dagster.privacy.lexicon import Word, is_common_given, listed, look_up
+from procmine_dagster.privacy.lexicon import Word, compiled, is_common_given, listed, look_up
 from procmine_dagster.privacy.text import BLANK, WORD
 
 # Hosts, hashes and random ids hold letters that spell a name only by chance.
@@ -14,9 +14,16 @@ _OPAQUE = re.compile(
     r"|(?<![^\W_])(?:(?=[a-f]{0,40}\d)[a-f\d]{4,}|(?=[A-Za-z\d]{0,40}?\d[A-Za-z]{1,12}\d)[A-Za-z\d]{12,})(?![^\W_])"
 )
 _MAY_BE_OPAQUE = re.compile(r"\.[a-z]|\d[A-Za-z]|[a-f]\d")
-_HUMP = re.compile(r"(?<=[a-zà-ÿčěřšž])(?=[A-ZČŘŠŽ])")
+_HUMP = re.compile(r"(?<=[a-zà-ÿčěřšž])(?=[A-ZČŘŠŽ])|(?<=^[A-Z])(?=[A-Z][a-z]{3})")
+_CITED = re.compile(r"[ ,(_-]{1,3}(?:19|20)\d\d\b|, [A-Z]\.")
 _JOINERS = frozenset([" ", "_", ".", "-", "+", "", ". ", "/", "__", "___"])
 _LONGEST_COMPANY = 3
+
+
+def _run_together(first: Word, second: Word) -> bool:
+    if first.is_initial:  # JSmith
+        return second.is_surname and not second.is_thing and second.key not in listed("rarely_surname")
+    return (first.is_given and second.is_listed) or (first.key in listed("surnames") and second.is_given)
 
 
 @lru_cache(maxsize=200_000)
@@ -26,17 +33,20 @@ def pieces(written: str) -> tuple[str, ...]:
     if len(parts) > 1 and not look_up(written).is_thing:
         words = [look_up(part) for part in parts]
         if any(word.is_sure_given and len(word.key) > 3 and is_common_given(word.key) for word in words) or any(
-            first.is_given and second.is_listed for first, second in pairwise(words)
+            _run_together(*two) for two in pairwise(words)
         ):
             return tuple(parts)
     return (written,)
 
 
-def _is_activity(word: Word) -> bool:
-    """A word such as Landscaping, which after a surname names a firm, though Meeting does not."""
-    return word.key.endswith(("ing", "technik", "shop", "works", "therapy")) and word.key not in listed(
-        "personal_activities"
-    )
+@lru_cache(maxsize=200_000)
+def is_trade(word: Word) -> bool:
+    """A word such as Joinery or Landscaping, which after a surname names a firm, though Meeting does not."""
+    if word.key in listed("trades"):
+        return True
+    is_derived = word.key.endswith(tuple(listed("trade_endings"))) and len(word.key) > 6
+    could_be_name = word.is_name_like or word.is_surname or word.key in compiled("seldom_surnames")
+    return is_derived and not could_be_name and word.key not in listed("personal_activities")
 
 
 class Tokens:
@@ -68,6 +78,8 @@ class Tokens:
         gap = self.gap(index)
         if gap == ". ":
             return self.words[index - 1].is_initial
+        if gap in (" '", " ’"):  # as in the Dutch "van 't Hof"
+            return self.words[index].key == "t"
         if gap == "/":  # as in the Malaysian "a/l", son of
             return self.words[index - 1].key in ("a", "s", "d") and self.words[index].key in ("l", "p", "o")
         return gap in _JOINERS
@@ -86,15 +98,31 @@ class Tokens:
     def _is_at_slash(self, index: int) -> bool:
         return "/" in (self.gap(index), self.gap(index + 1))
 
+    def _are_partners(self, index: int) -> bool:
+        """Whether a word and the one before it are surnames joined as in a firm's name. A citation has its year."""
+        return (
+            self.gap(index) == " & "
+            and all(word.is_capitalised and not word.is_sure_given for word in self.words[index - 1 : index + 1])
+            and not all(word.is_given for word in self.words[index - 1 : index + 1])
+            and not _CITED.match(self.text, self.ends[index])
+            and self.gap(index - 1) != ", "
+        )
+
     def is_company(self, first: int, last: int) -> bool:
         """Whether the words around these make them the name of a company or a place."""
         before = self.words[first - 1]
         if self.gap(first) in (" ", ". ", "_") and before.is_capitalised and before.key in listed("place_prefixes"):
             return True
+        if last == first + 1 and self.words[first].key in listed("place_prefixes"):
+            return True
+        if first == last and (self._are_partners(first) or self._are_partners(first + 1)):
+            return True
         is_whole_name = self.words[first].is_given and (last > first or not self.words[first].is_surname)
         is_whole_name = is_whole_name and not all(word.is_ordinary for word in self.words[first : last + 1])
         for index in range(last + 1, min(last + 1 + _LONGEST_COMPANY, len(self.words))):
             word, gap = self.words[index], self.gap(index)
+            if word.key == "s" and gap in ("'", "’") and not is_whole_name:  # Murphy's Pub
+                continue
             if gap not in (" ", "_", "-", ", ", " & ", "+"):
                 return False
             if word.key in listed("legal_forms") and (word.is_capitalised or len(word.key) > 2):
@@ -105,9 +133,11 @@ class Tokens:
                 return True
             if gap == ", " or word.is_capitalised != self.words[last].is_capitalised:
                 return False
-            if word.key in listed("trades") or (first == last and word.is_capitalised and _is_activity(word)):
+            if word.key in listed("trades") or (first == last and word.is_capitalised and is_trade(word)):
                 # "Ana Cruz Travel Insurance Claim" is about a person; "Cruz Insurance Claim" is about an insurer.
-                runs_on = self.is_joined(index + 1) and self.words[index + 1].is_capitalised
+                runs_on = self.is_joined(index + 1) and (
+                    self.words[index + 1].is_capitalised or self.words[index + 1].key in listed("personal_papers")
+                )
                 if not is_whole_name or (index == last + 1 and gap == " " and word.is_capitalised and not runs_on):
                     return True
         return False

@@ -87,6 +87,8 @@ DETAILS = {
         "Takes ‹lisinopril› daily",
         "Diagnosed with ‹kidney disease›.",
         "Sick note - ‹depression›.pdf",
+        "Chart - ‹acute myeloid leukaemia›",
+        "Takes ‹Examplin 20 mg› daily",
         "MRN ‹0048291›",
     ],
     "doubtful": ["‹DE00 3704 0044 0532 0130 00›", "Route to ‹Kerkweg 91›"],

@@ -30,6 +30,16 @@ from tests.privacy.scrubbing import SCREEN, capture, shown
         "‹이서연› - 이력서.pdf",
         "‹أحمد المصري› - بريد",
         "‹प्रिया वर्मा› - ईमेल",
+        "‹Colin Farthing› - Claim",
+        "‹Rusty Coleman› - Work order",
+        "‹Page, Eleanor› - Results",
+        "‹de Wit, Anna› - Verlof",
+        "‹SMITH/JOHN› - Itinerary",
+        "‹j.whitlock› - expenses.xlsx",
+        "‹JWhitlock›_expenses.xlsx",
+        "‹Kalaivani a/p Perumal› - Cuti",
+        "‹Sjoerd van 't Hof› - Declaratie",
+        "‹Emma Wright› Travel claim",
     ],
 )
 def test_a_name_goes_and_the_rest_stays(marked):
@@ -54,6 +64,14 @@ def test_a_name_goes_and_the_rest_stays(marked):
         "Реестр Платежей.xlsx",
         "周报.docx",
         "Chat with Claude",
+        "Monatsabschluss Checkliste.docx",
+        "Weber Haustechnik - Rechnung",
+        "Goodwin Hydraulics - Quote",
+        "Murphy's Irish Pub - Order",
+        "Procter & Gamble - Vendor portal",
+        "Santa Clara Office Lease.pdf",
+        "Holly Lodge Fire Drill.pdf",
+        "Las das Auftragsblatt.",
         "Plan.xlsx - Guardado",
         "MutuaRed | Inicio",
         "https://anna.example.com/reports/daily",
@@ -62,6 +80,26 @@ def test_a_name_goes_and_the_rest_stays(marked):
 def test_a_working_name_stays_exact(text):
     assert shown(text) == [text]
     assert SCREEN.scan(text) == []
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "‹Puvaneswari Letchumanan› - KWSP",
+        "‹Sunny Gill› - Shift swap",
+        "‹mastoris_shaun›_offer.pdf",
+        "Podpis od ‹Aleny Krátké›",
+        "‹Qorvin› commented on the plan",
+        "Kennismaken ‹Qorvin› - Agenda",
+    ],
+)
+def test_a_possible_name_is_withheld_whole(marked):
+    before, name, after = marked.replace("›", "‹").split("‹")
+    assert shown(before + name + after) == [f"{before}(withheld for review){after}"]
+
+
+def test_cited_authors_are_not_taken_for_a_firm():
+    assert "Novak" not in shown("Svoboda & Novak (2021) - Zotero")[0]
 
 
 def test_a_name_learnt_in_one_row_goes_from_every_row():
