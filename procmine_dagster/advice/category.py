@@ -120,7 +120,13 @@ def main_step(reading: Reading, category: Category) -> Step:
     fitting = [step for step in reading.path if step.act in wanted]
     # A tracker that merges an app's windows files a form under the screen before it, so the form itself looks rare.
     apps = {step.app for step in fitting if not set(step.title_acts) & set(wanted)}
-    forms = [step for step in reading.steps if step.app in apps and step.act in wanted and step.is_titled("creation")]
+    searched = {step.app for step in fitting if "look_up" in step.title_acts}
+    forms = [
+        step
+        for step in reading.steps
+        if step.app in apps and step.act in wanted and "look_up" not in step.title_acts
+        if step.is_titled("creation") or step.app in searched
+    ]
     fitting = [step for step in fitting if step.app not in {form.app for form in forms}] + forms
     fitting = fitting or [step for step in reading.steps if step.act in wanted]
     fitting = fitting or [step for step in reading.path if step.act not in (*READING_ACTS, "use")] or reading.path

@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 from procmine_dagster.advice import english, lexicon, screens
 from procmine_dagster.advice.category import JUDGMENT_CATEGORIES
 from procmine_dagster.advice.model import Category
-from procmine_dagster.advice.reading import DOCUMENTS, MESSAGES, READING_ACTS, Reading, Step
+from procmine_dagster.advice.reading import DOCUMENTS, MESSAGES, READING_ACTS, WRITING_ACTS, Reading, Step
 
 MAX_OBJECT_WORDS = 4
 _ENTRY_VERBS = {word: word.title() for word in ("create", "schedule", "assign", "refund", "update")} | {
@@ -90,6 +90,8 @@ def _document(step: Step) -> str:
 def _title_noun(step: Step) -> list[str]:
     """The first stretch of a title's words that is neither a command nor a preposition."""
     words: list[str] = []
+    if set(step.title_acts) == {"look_up"} and step.act in WRITING_ACTS:  # the next form was merged into this screen
+        return words
     for word in screens.name_words(step.label):
         folded = lexicon.fold(word)
         if words and folded.endswith("ed") and len(folded) > 5:  # "Score exceeded" has become a sentence
@@ -132,15 +134,15 @@ def _may_be_foreign(words: Sequence[str], reading: Reading) -> bool:
 def _modifier(noun: str, reading: Reading) -> list[str]:
     """The word that the process most often puts before a noun, which turns "codes" into "discount codes"."""
     before: Counter[str] = Counter()
+    # What is searched for is another one, such as a "known issue".
+    sought = {p.noun.split()[0] for s in reading.steps for p in s.said.phrases if p.act == "look_up" and p.noun}
     for step in reading.steps:
-        if step.act == "look_up":  # what is searched for is another one, such as a "known issue"
-            continue
         title = [word.lower() for word in _title_noun(step)]
         pairs = [*step.said.pairs.items(), *((pair, 1) for pair in pairwise(title))]
         for (first, second), count in pairs:
             is_verb = ((first, "") in lexicon.verb_forms() and not first.endswith("ing")) or first.endswith("ed")
             is_empty = first in lexicon.word_set("generic") or first in lexicon.word_set("commands") or "'" in first
-            if english.singular(second) == english.singular(noun) and not is_verb and not is_empty:
+            if english.singular(second) == english.singular(noun) and not (is_verb or is_empty or first in sought):
                 before[first] += count
     return sorted(before, key=lambda word: (-before[word], word))[:1]
 

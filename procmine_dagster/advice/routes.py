@@ -194,4 +194,7 @@ def _write_check(subject: Subject) -> str:
         "send": f"send {where}" if main.surface == "email" else f"post to {where}",
         "decide": "record the decision" + f" in {where}" * (where != target),
     }
-    return f"Verify a write to {target} that can {abilities.get(main.act, saving)}."
+    ability = abilities.get(main.act, saving)
+    if main.surface in MESSAGES and "“" not in ability and subject.work:
+        ability += f" with the facts from {subject.place(max(subject.work, key=subject.share))}"
+    return f"Verify a write to {target} that can {ability}."

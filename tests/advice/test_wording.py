@@ -31,7 +31,7 @@ DUES = evidence(
 def test_every_sentence_of_advice_names_one_of_the_processs_own_screens_or_files(process):
     own = [step.place.split(" in ")[0] for step in profile_of(process).steps if re.search(r"“|\.\w{4}$", step.place)]
     proposal = proposal_of(process)
-    for text in (proposal.mechanism, proposal.approach["redesign"]):
+    for text in (proposal.mechanism, proposal.approach["redesign"], *proposal.checks_needed):
         assert [sentence for sentence in text.split(". ") if not any(name in sentence for name in own)] == []
 
 
@@ -93,6 +93,14 @@ def test_a_form_that_merged_rows_hide_still_names_the_process():
     typed = ("Entered the amount.",)
     ledger, form = Screen("Zorb", "Other", "Ledger {id}", 3, typed), Screen("Zorb", "Other", "New receipt", 1, typed, 4)
     assert profile_of(evidence(Screen("Quell", "Other", "Statement"), ledger, form)).name == "Enter receipts in Zorb"
+
+
+def test_a_search_neither_names_the_process_nor_lends_it_a_word():
+    said = ("Looked up the known fault, then pasted the serial number.",)
+    search, form = Screen("Zorb", "Other", "Search", 3, said), Screen("Zorb", "Other", "Fault {id}", 1, said, 4)
+    device, new = Screen("Quell", "Other", "Device {id}"), Screen("Zorb", "Other", "New fault", 1, said, 4)
+    assert profile_of(evidence(device, search, form)).name == "Enter serial numbers in Zorb"
+    assert profile_of(evidence(device, search, new)).name == "Enter faults in Zorb"
 
 
 def test_a_helpdesks_list_is_no_ticket_and_a_search_query_is_no_screen():
