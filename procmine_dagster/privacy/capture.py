@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from procmine_dagster.privacy.evidence import Evidence
 from procmine_dagster.privacy.finder import Finder, settle, splice
@@ -48,7 +48,7 @@ def pseudonymise(
     import pandas as pd  # here, so that the last layer can be used without it
 
     encoded = {column: rows[column].factorize() for column in columns}
-    distinct = {column: texts.tolist() for column, (_, texts) in encoded.items()}
+    distinct: dict[str, list[Any]] = {column: texts.tolist() for column, (_, texts) in encoded.items()}
     uses: Counter[str] = Counter()
     for column, (codes, _) in encoded.items():
         uses.update(dict(zip(distinct[column], np.bincount(codes[codes >= 0]).tolist(), strict=True)))
@@ -91,8 +91,8 @@ def pseudonymise(
     for column, (codes, _) in encoded.items():
         texts = distinct[column]
         if not scrubbed.keys().isdisjoint(texts):
-            changed = pd.array(list(map(scrubbed.get, texts, texts)), dtype=rows[column].dtype)
-            result[column] = pd.Series(changed.take(codes, allow_fill=True), rows.index, dtype=rows[column].dtype)
+            changed = pd.Series([scrubbed.get(text, text) for text in texts], dtype=rows[column].dtype)
+            result[column] = changed.reindex(codes).set_axis(rows.index)  # a missing value has the code -1
         in_doubt = [code for code, text in enumerate(texts) if text in doubts]
         for row in np.flatnonzero(np.isin(codes, in_doubt)).tolist():
             for doubt in doubts[texts[codes[row]]]:

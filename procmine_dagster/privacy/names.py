@@ -171,7 +171,7 @@ def find_names(tokens: Tokens) -> Iterator[Candidate]:
     words = tokens.words
     done = -1
     for first, word in enumerate(words):
-        if first <= done or not _may_open_name(word):
+        if first <= done or not (_may_open_name(word) or (word.is_capitalised and words[first - 1].is_particle)):
             continue
         belief, last = pair(tokens, first)
         last = extend(tokens, first, last) if belief else first

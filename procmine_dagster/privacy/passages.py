@@ -33,7 +33,7 @@ _AFTER = {"x": " the", ",": " the", "-": " -", "|": " |"}
 def _telling_words() -> frozenset[str]:
     """The words that some rule for names looks for beside one."""
     cues = (cue(name).words for name in ("titles", "people", "parties", "deeds"))
-    lists = map(listed, ("particles", "and", "legal_forms", "name_prefixes"))
+    lists = map(listed, ("particles", "and", "legal_forms", "name_prefixes", "personal_papers"))
     return frozenset(map(fold, frozenset().union(*cues, *lists)))
 
 

@@ -24,7 +24,7 @@ def test_passages_hold_the_names_of_the_whole_text(frame):
 def test_a_passage_is_read_once_whatever_stands_around_it():
     read = []
     passages = Passages(may_start_name, lambda tokens: read.append(tokens.text) or [])
-    for text in ("Opened the record Anna Novak kept", "Closed one file Anna Novak made early", "Nothing was saved"):
+    for text in ("Opened the folder Anna Novak kept", "Closed one file Anna Novak made early", "Nothing was saved"):
         passages.search(text.split(" "))
     assert len(read) == 1
-    assert not any("record" in passage or "saved" in passage for passage in read)
+    assert not any("folder" in passage or "saved" in passage for passage in read)
