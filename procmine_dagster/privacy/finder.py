@@ -41,7 +41,7 @@ class Reading:
     hits: list[Hit]
     candidates: list[Candidate]
     rest: str  # the plain text with the hits and the kept terms hidden
-    chunks: list[str]  # the rest, split at its spaces
+    chunks: list[str]  # of the rest
 
 
 class Finder:
@@ -66,12 +66,12 @@ class Finder:
         """Apply every rule that needs nothing but the text."""
         view = PlainView(original)
         text = rest = view.text
-        chunks = text.split(" ")
+        chunks = signs.chunks_of(text)
         hits: list[Hit] = []
         if shown := reduce(or_, filter(None, map(self._signs, chunks)), 0):
             hits, rest = self._details(text, shown)
             if rest is not text:
-                chunks = rest.split(" ")
+                chunks = signs.chunks_of(rest)
         candidates = []
         for shift, (start, end, words, belief) in _NAMES.search(chunks):
             candidates.append(Candidate(start + shift, end + shift, words, belief))

@@ -51,7 +51,7 @@ class Roster:
         return any(look_up(piece).key in self._keys for piece in pieces(written))
 
     def hits(self, text: str, chunks: list[str]) -> list[Hit]:
-        """The known names in a text, given also split at its spaces."""
+        """The known names in a text, given also as its chunks."""
         hits = []
         if self._unspaced is not None:  # scripts that put no spaces around a name
             hits += [Hit("name", *match.span()) for match in self._unspaced.finditer(text)]

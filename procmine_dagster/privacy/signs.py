@@ -3,6 +3,7 @@
 A capture has few distinct chunks, so each is examined once, and most texts are then passed without running any rule.
 """
 
+import re
 from typing import Final
 
 TOKEN: Final = 1 << 0  # has the shape of a provider's token or a random one
@@ -16,3 +17,15 @@ QUOTE: Final = 1 << 7
 STREET: Final = 1 << 8
 TERM: Final = 1 << 9  # has a word of a term to strip or keep
 UNSPACED: Final = 1 << 10  # Chinese, Japanese or Korean
+
+_SERIAL = re.compile(r"[0-9][0-9][0-9]+")
+
+
+def _zeros(number: re.Match[str]) -> str:
+    digits = number[0]
+    return digits if len(digits) == 4 and digits.startswith(("19", "20")) else "0" * len(digits)
+
+
+def chunks_of(text: str) -> list[str]:
+    """A text split at its spaces. Long numbers, years apart, become zeros, since only their place is a sign."""
+    return _SERIAL.sub(_zeros, text).split(" ")
