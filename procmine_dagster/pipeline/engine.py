@@ -1,20 +1,20 @@
 """Build a stage's table for the people whose inputs changed, and run its gate."""
 
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
-import pandas as pd
 import pandera.pandas as pa
 import pyarrow
 from duckdb import DuckDBPyConnection
 
-from procmine_dagster.errors import GateError, InputError
+from procmine_dagster.errors import GateError
 from procmine_dagster.pipeline import queries, warehouse
-from procmine_dagster.pipeline.freshness import Freshness, given
+from procmine_dagster.pipeline.freshness import Freshness
 from procmine_dagster.pipeline.plan import Plan
-from procmine_dagster.pipeline.stage import Graph, Rows, Stage, Step, Task
+from procmine_dagster.pipeline.stage import Graph, Rows, Stage, Step
+from procmine_dagster.pipeline.stepping import Result, run_batches
 
 # People are built in batches, each in one transaction: memory stays flat and a killed run keeps what it finished.
 BATCH_SIZE = 10
@@ -43,20 +43,19 @@ def build(connection: DuckDBPyConnection, graph: Graph, stage: Stage, plan: Plan
     if gone := [person for person in stale if person not in wanted]:
         with _transaction(connection):
             _forget(connection, stage, gone)
-    inputs = given(stage, plan) if people else {}
-    for start in range(0, len(people), BATCH_SIZE):
-        batch = people[start : start + BATCH_SIZE]
-        with _transaction(connection):
-            if start == 0 and len(people) == len(wanted):  # also lets a new release change the columns
-                _drop(connection, stage)
-            _forget(connection, stage, batch)
-            with _scoped(connection, graph, stage):
-                if stage.step:
-                    tasks = _tasks(connection, stage, stage.step, plan, {person: inputs[person] for person in batch})
-                    _store(connection, stage.step, batch, _run(stage.step, tasks, plan))
-                _insert(connection, stage.name)
-            records = [(stage.name, person, *wanted[person], uuid.uuid4().hex) for person in batch]
-            connection.executemany("insert into builds values (?, ?, ?, ?, ?)", records)
+    batches = [people[start : start + BATCH_SIZE] for start in range(0, len(people), BATCH_SIZE)]
+    with closing(run_batches(connection, stage, plan, batches)) as outputs:
+        for batch, results in zip(batches, outputs, strict=True):
+            with _transaction(connection):
+                if batch is batches[0] and len(people) == len(wanted):  # also lets a new release change the columns
+                    _drop(connection, stage)
+                _forget(connection, stage, batch)
+                with _scoped(connection, graph, stage):
+                    if stage.step:
+                        _store(connection, stage.step, batch, results)
+                    _insert(connection, stage.name)
+                records = [(stage.name, person, *wanted[person], uuid.uuid4().hex) for person in batch]
+                connection.executemany("insert into builds values (?, ?, ?, ?, ?)", records)
     return len(people)
 
 
@@ -146,39 +145,7 @@ def _scoped(connection: DuckDBPyConnection, graph: Graph, stage: Stage) -> Itera
         connection.execute(f"drop table temp.{table}")
 
 
-def _tasks(
-    connection: DuckDBPyConnection, stage: Stage, step: Step, plan: Plan, inputs: Mapping[str, object]
-) -> list[Task]:
-    tables: dict[str, dict[str, pd.DataFrame]] = {person: {} for person in inputs}
-    for table, columns in step.reads.items():
-        wanted = "*" if columns == "*" else f"person, {columns}"
-        frame = connection.sql(f"select {wanted} from {table}").to_arrow_table().to_pandas()
-        for person in inputs:
-            own = frame[frame["person"] == person].drop(columns="person") if stage.per_person else frame
-            tables[person][table] = own.reset_index(drop=True)
-    return [Task(plan.client, person, value, tables[person]) for person, value in inputs.items()]
-
-
-def _run(step: Step, tasks: list[Task], plan: Plan) -> list[Mapping[str, Rows]]:
-    roles = {person.key: person.role for person in plan.people} if tasks[0].person else {}
-    calls = [(step, task, roles[task.person] if len(roles) > 1 else "") for task in tasks]
-    if not (step.is_heavy and len(tasks) > 2):
-        return [_call(*call) for call in calls]
-    import joblib
-
-    workers = min(joblib.cpu_count(), 4)
-    with joblib.parallel_config("loky", idle_worker_timeout=30):
-        return joblib.Parallel(workers, max_nbytes=None, batch_size=1)(joblib.delayed(_call)(*call) for call in calls)
-
-
-def _call(step: Step, task: Task, role: str) -> Mapping[str, Rows]:
-    try:
-        return step.run(task)
-    except InputError as error:
-        raise InputError(f"{role}: {error}" if role else str(error)) from None
-
-
-def _store(connection: DuckDBPyConnection, step: Step, people: list[str], results: list[Mapping[str, Rows]]) -> None:
+def _store(connection: DuckDBPyConnection, step: Step, people: list[str], results: list[Result]) -> None:
     for table, columns in step.feeds.items():
         connection.execute(f"create temp table {table} (person varchar, {columns})")
     for table in (*step.keeps, *step.feeds):

@@ -86,3 +86,17 @@ def test_a_later_warehouse_format_is_refused(client):
     table(client, "update warehouse_format set version = 2")
     with pytest.raises(InputError, match=r"format version 2.*Upgrade"):
         analyse(client)
+
+
+def test_a_bad_file_in_a_large_team_names_its_role_and_the_next_run_succeeds(tmp_path, monkeypatch):
+    monkeypatch.setattr(engine, "BATCH_SIZE", 2)
+    client = Client(tmp_path, "team")
+    for number in range(5):
+        write_capture(client.inbox / f"desk{number}" / "capture.csv", office_rows(days=2))
+    write_capture(client.inbox / "desk2" / "capture.csv", [{"fruit": "pear"}])
+    with pytest.raises(InputError, match=r"^Person 3: capture\.csv"):
+        analyse(client, ["raw_activities"])
+    assert len(table(client, "from builds")) == 2
+    write_capture(client.inbox / "desk2" / "capture.csv", office_rows(days=2))
+    counts = table(analyse(client, ["raw_activities"]), "select count(*) as n from raw_activities group by person")
+    assert counts == [{"n": len(office_rows(days=2))}] * 5
