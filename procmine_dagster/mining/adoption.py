@@ -1,15 +1,18 @@
 """Give a routine the screens that keep turning up in or beside its runs, and that no other run accounts for."""
 
 from collections import Counter, defaultdict
+from itertools import pairwise
 from statistics import median
 
 from procmine_dagster import knowledge
+from procmine_dagster.mining.joining import WEEKLY
 from procmine_dagster.mining.proposals import surprise
-from procmine_dagster.mining.routine import Run
-from procmine_dagster.mining.stream import Visit, agree
+from procmine_dagster.mining.routine import Run, run_seconds
+from procmine_dagster.mining.stream import Visit, agree, is_near
 
 BRIEF_SECONDS = 15
 CALL_SECONDS = 600  # so long in a chat or call, next to a few runs, is a meeting that happened to come between
+RARE_SIGHTINGS = 30
 SURPRISE = 7.0
 BEFORE, ANYWHERE = -1, -2  # slots, beside those named by the screen that they follow
 
@@ -18,7 +21,30 @@ def adopt(visits: list[Visit], routines: list[list[Run]], gap_seconds: float) ->
     """Each routine's runs, with the visits to its newly adopted screens added."""
     taken = {place for runs in routines for run in runs if _has_steps(visits, run) for place in run}
     free = Counter(visit.screen for place, visit in enumerate(visits) if place not in taken)
-    return [_adopt(visits, runs, taken, free, gap_seconds) for runs in routines]
+    rare: dict[int, Run] = defaultdict(list)
+    for place, visit in enumerate(visits):
+        if free[visit.screen] <= RARE_SIGHTINGS and place not in taken and not visit.discard_reason:
+            rare[visit.screen].append(place)
+    by_days: dict[frozenset[int], list[Run]] = defaultdict(list)
+    for places in rare.values():
+        by_days[frozenset([visits[place].day for place in places])].append(places)
+    return [_same_days(visits, _adopt(visits, runs, taken, free, gap_seconds), by_days) for runs in routines]
+
+
+def _same_days(visits: list[Visit], runs: list[Run], by_days: dict[frozenset[int], list[Run]]) -> list[Run]:
+    """A screen seen on every day of a rare routine and on no other is a step, even if other work came between."""
+    days = [visits[run[0]].day for run in runs]
+    if len(days) < 2 or any(later - earlier < WEEKLY for earlier, later in pairwise(days)):
+        return runs
+    talk = knowledge.load("mining")["meeting_groups"] + knowledge.load("mining")["communication_groups"]
+    for places in by_days.get(frozenset(days), ()):
+        if visits[places[0]].group not in talk and visits[places[0]].can_be_step:
+            parts = [[place for place in places if visits[place].day == day] for day in days]
+            pairs = list(zip(runs, parts, strict=True))
+            is_close = any(is_near(visits, *sorted([min(a, b)[-1], max(a, b)[0]])) for a, b in pairs)
+            if is_close and all(run_seconds(visits, part) >= 0.1 * run_seconds(visits, run) for run, part in pairs):
+                runs = [sorted({*run, *part}) for run, part in pairs]
+    return runs
 
 
 def _has_steps(visits: list[Visit], run: Run) -> bool:

@@ -1,5 +1,6 @@
 """From proposals to routines: guess the runs, learn a model from them, read the stream again, and repeat."""
 
+from bisect import insort
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from procmine_dagster.mining.adoption import adopt
 from procmine_dagster.mining.fusing import fuse
 from procmine_dagster.mining.guessing import guess_runs
 from procmine_dagster.mining.joining import join
-from procmine_dagster.mining.judging import MOST, weigh_evidence
+from procmine_dagster.mining.judging import LONG_SECONDS, MOST, weigh_evidence
 from procmine_dagster.mining.proposals import propose
 from procmine_dagster.mining.pruning import prune
 from procmine_dagster.mining.reading import Reader
@@ -18,6 +19,7 @@ from procmine_dagster.mining.splitting import split
 from procmine_dagster.mining.stream import Stream, Visit
 
 ROUNDS = 4  # at most; reading stops once no routine gains or loses a screen
+FEW_PIECES = 12
 DRIFT = 0.05  # a routine whose count of runs changes by more than this share is read again
 MIN_STEP_SHARE = 0.08  # a screen in fewer of the runs is a stray, not an optional step
 
@@ -98,10 +100,30 @@ def _settled(before: list[Found], found: list[Found]) -> dict[int, list[Run]]:
 def reread(reader: Reader, places: range, gap_seconds: float, settled: dict[int, list[Run]]) -> list[list[Run]]:
     """Each routine's runs among some places."""
     pieces = reader.read(places, gap_seconds, settled)
+    _add_lone_stays(reader, places, pieces, settled)
     return [
         settled.get(number) or _without_glances(reader.visits, routine, join(reader.visits, routine, some), owned)
         for number, (routine, some, owned) in enumerate(zip(reader.routines, pieces, reader.owned, strict=True))
     ]
+
+
+def _add_lone_stays(reader: Reader, places: range, pieces: list[list[Run]], settled: dict[int, list[Run]]) -> None:
+    """A rare routine is too unlikely for one stay to be read as a piece of it, unless it is under way that day."""
+    visits = reader.visits
+    waiting = {
+        (screen, visits[piece[0]].day): some
+        for some, owned in zip(pieces, reader.owned, strict=True)
+        if len(some) <= FEW_PIECES
+        for piece in some
+        for screen in owned
+    }
+    taken = {place for some in (*pieces, *settled.values()) for piece in some for place in piece}
+    for place in places:
+        visit = visits[place]
+        if visit.seconds >= LONG_SECONDS and visit.can_be_step and place not in taken:
+            some = waiting.get((visit.screen, visit.day))
+            if some and not any(piece[0] < place < piece[-1] for piece in some):
+                insort(some, [place])
 
 
 def _reader(visits: list[Visit], found: list[Found], sightings: Counter[int]) -> Reader:

@@ -13,7 +13,7 @@ from procmine_dagster.mining.routine import END, START, Routine, Run, State
 from procmine_dagster.mining.stream import BREAK_SECONDS, Visit
 from procmine_dagster.mining.variables import MAX_GAIN, Known, weigh
 
-BEAM = 7.5  # readings this much less likely than the best, in log odds, are dropped
+BEAM = 7.0  # readings this much less likely than the best, in log odds, are dropped
 PEEK = math.log(0.1)
 LONGER_PEEK = math.log(0.4)
 RESUME = math.log(0.3)  # coming back from a peek to the same screen

@@ -21,6 +21,7 @@ ALIKE = 0.78  # cosine between the neighbours of two titles that are used alike
 LOOSELY_ALIKE = 0.45  # enough for a title that is rare, or whose words travel
 MANY = 5
 FEW_DAYS = 4
+EDITIONS = 10
 MAX_LEADERS = 12
 
 PERSON = "⟦⟧"  # any pseudonym, in a form
@@ -54,7 +55,9 @@ class _Form:
     days: set[int] = field(default_factory=set)
     group: int = 0
     frame: Frame | None = None
+    titles: int = 0
     is_rare: bool = False
+    is_edition: bool = False  # "Sales week 40", "Sales week 41": a name that comes back now and then with a new number
 
     def fill(self, frame: Frame) -> Tokens:
         return self.tokens[len(frame[1]) : len(self.tokens) - len(frame[2])]
@@ -77,12 +80,15 @@ def find_screens(
         if (app, masked) not in known:
             known[app, masked] = _Form(app, masked, [space for space, _, _ in tokens], group=len(known))
         form_of.append(known[app, masked])
+        form_of[-1].titles += 1
     visited = [form_of[window] for window in sequence]
     for place, form in enumerate(visited):
         form.places.append(place)
         form.days.add(days[place])
     for form in known.values():
         form.is_rare = len(form.days) == 1 and len(form.places) < SAMPLE
+        if BLANK in form.tokens and 1 < form.titles <= EDITIONS and 1 < len(form.days) <= 2 * form.titles:
+            form.is_edition = form.app in general_apps and sum(map(str.isalpha, form.tokens)) >= 3
     _merge(list(known.values()), visited, general_apps)
 
     numbers: dict[int, int] = {}
@@ -183,7 +189,8 @@ def _merge(forms: list[_Form], visited: list[_Form], general_apps: set[str]) -> 
         groups[number] = merged
 
     for frame, members in _frames(forms):
-        inside = Counter(form.group for form in members)
+        most = 2 * _weight(frame[1] + frame[2])
+        inside = Counter([form.group for form in members if not form.is_edition or _weight(form.tokens) <= most])
         units = [groups[group] for group, count in inside.items() if count == len(groups[group])]
         for some in _peers(frame, units):
             for same in _same_screens(frame, some, visited, frame[0] in general_apps) if len(some) > 1 else ():
@@ -193,7 +200,7 @@ def _merge(forms: list[_Form], visited: list[_Form], general_apps: set[str]) -> 
     for _ in range(2):
         by_app: dict[str, list[_Unit]] = defaultdict(list)
         for unit in groups.values():
-            if _count(unit) > 1:
+            if _count(unit) > 1 and not (len(unit) == 1 and unit[0].is_edition):
                 by_app[unit[0].app].append(unit)
         for app, units in by_app.items():
             twins = _twins(units)
@@ -202,10 +209,16 @@ def _merge(forms: list[_Form], visited: list[_Form], general_apps: set[str]) -> 
             if twins:
                 units = [groups[group] for group in dict.fromkeys(unit[0].group for unit in units)]
             for alike in _used_alike(units, visited, {}) if len(units) > 1 else ():
-                _, before, after = _shared_frame([form for unit in alike for form in unit])
-                is_open = any(unit[0].frame == (app, (), ()) for unit in alike) or _weight(before + after) >= 1
-                if len(alike) > 1 and (app in general_apps or len(alike) >= 4 or is_open):
+                if len(alike) > 1 and (app in general_apps or len(alike) >= 4 or _is_one_page(alike, units)):
                     unite(alike)
+
+
+def _is_one_page(alike: list[_Unit], units: list[_Unit]) -> bool:
+    """Whether some titles of a system share more words than all of its titles do, or one can be anything."""
+    shared, everywhere = (_shared_frame([form for unit in some for form in unit]) for some in (alike, units))
+    branding = _weight(everywhere[1] + everywhere[2]) if len(units) > len(alike) else 0
+    is_open = any(unit[0].frame == (shared[0], (), ()) for unit in alike)
+    return is_open or _weight(shared[1] + shared[2]) >= branding + 1
 
 
 def _peers(frame: Frame, units: list[_Unit]) -> list[list[_Unit]]:
