@@ -118,6 +118,10 @@ def speed():
         "Aa",
         "a'",
         "Anna said: ",
+        "Anna the ",
+        "anna ",
+        "The ",
+        "knee cancer ",
     ]
     for size in (100_000, 200_000):
         worst = max((seconds(screen.redact, unit * (size // len(unit))), unit) for unit in units)

@@ -131,7 +131,9 @@ _CREDENTIALS = RuleSet(
     Rule("secret", r"(?:hooks\.slack\.com/services|/api/webhooks)/(?P<value>[\w/-]{16,})", needs="hooks"),
 )
 _ACCOUNT_SIGN = re.compile(r"[@\\=]|at[)\]]|-users-|-home-|user|/home/|\bu/|\.(?:com|me)/")
-_CREDENTIAL_SIGN = re.compile(rf"=|^-[-pau]|://.*@|(?:hooks|bearer|cookie|authorization|key|{_SECRET})(?![^\W\d_])")
+_CREDENTIAL_SIGN = re.compile(
+    rf"=|^-[-pau]|://[\w-]{{24,200}}@|(?:hooks|bearer|cookie|authorization|key|{_SECRET})(?![^\W\d_])"
+)
 _SHORTEST_TOKEN = 13
 
 

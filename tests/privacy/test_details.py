@@ -75,6 +75,7 @@ DETAILS = {
         "tool --api-key ‹hunter› run",
         "curl -u ‹ci:hunter› https://example.com",
         'curl -H "Authorization: Bearer ‹9fK2mXq7Lp0Z›"',
+        "git clone https://‹abcdefghijklmnopqrstuvwxyz›@example.com/a.git",
         "psql postgres://‹ci:p@ss›@db.example.com/sales",
         '{"password": "‹hunter2›"}',
         "my password is ‹Sunfl0wer!›",
