@@ -77,6 +77,12 @@ def _alternatives(stream: Stream, routines: list[list[Run]]) -> tuple[int, int, 
         if len(shared) < 2:
             continue
         mine, theirs = usual[one] - known[other], usual[other] - known[one]
+        if len(mine) + len(theirs) > 2:  # one message or document for another, as well as a skipped step
+            loose = [
+                {s: stream.screens[s].app for s in side if stream.screens[s].is_open_ended} for side in (mine, theirs)
+            ]
+            mine -= {screen for screen, app in loose[0].items() if app in loose[1].values()}
+            theirs -= {screen for screen, app in loose[1].items() if app in loose[0].values()}
         longer = [visits[place] for run in routines[one if mine else other] for place in run]
         extra = sum(visit.seconds for visit in longer if visit.screen in mine | theirs)
         is_subset = not (mine and theirs) and extra <= sum(visit.seconds for visit in longer) / 2

@@ -163,7 +163,7 @@ def _fit(
 
 
 def _without_glances(visits: list[Visit], routine: Routine, runs: list[Run], owned: set[int]) -> list[Run]:
-    """Shared screens make a run only if they are most of the steps, and a single screen only if it is not brief."""
+    """Shared screens make a run only if they are most of the steps, and a single screen only if it is telling."""
     usual = median(run_seconds(visits, run) for run in runs) if runs else 0
     kept = []
     for run in runs:
@@ -172,7 +172,8 @@ def _without_glances(visits: list[Visit], routine: Routine, runs: list[Run], own
             is_run = len(screens) > max(1, len(routine.usual_screens) / 2)
         else:
             least = 0.1 if visits[run[0]].clues else 0.3
-            is_run = len(screens) > 1 or run_seconds(visits, run) >= least * usual
+            is_anything = visits[run[0]].is_open_ended and not visits[run[0]].ids and len(routine.usual_screens) > 1
+            is_run = len(screens) > 1 or (not is_anything and run_seconds(visits, run) >= least * usual)
         if is_run:
             kept.append(run)
     return kept

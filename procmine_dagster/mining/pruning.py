@@ -20,11 +20,7 @@ def prune(stream: Stream, routines: list[list[Run]]) -> list[list[Run]]:
     visits = stream.visits
     known = knowledge.load("mining")
     talk = {*known["communication_groups"], *known["meeting_groups"]}
-    doubtful = {
-        visit.screen
-        for visit in visits
-        if visit.group in talk or visit.discard_reason or stream.screens[visit.screen].is_open_ended
-    }
+    doubtful = {visit.screen for visit in visits if visit.group in talk or visit.discard_reason or visit.is_open_ended}
     taken = {place for runs in routines for run in runs for place in run if visits[place].screen not in doubtful}
     free = Counter([visit.screen for place, visit in enumerate(visits) if place not in taken])
     samples = [sample_of(runs, SAMPLE) for runs in routines]

@@ -35,7 +35,7 @@ _BLANKS = re.compile(rf"{BLANK}(?:[\s,./:_-]*{BLANK})+")
 class Screen:
     app: str
     text: str
-    has_free_text: bool  # words vary in its title, and not only numbers; or it has no title
+    has_free_text: bool  # words vary in its title, and not only numbers; or it is a bare name, or has no title
     is_general: bool  # its app serves any topic, as a word processor does
 
     @property
@@ -97,7 +97,9 @@ def find_screens(
     for form, tokens in zip(form_of, split, strict=True):
         if form.group not in numbers:
             numbers[form.group] = len(screens)
-            screens.append(Screen(form.app, _text(form), bool(form.frame) or not form.tokens, form.app in general_apps))
+            is_general = form.app in general_apps
+            is_name = is_general and PERSON in form.tokens and _weight(form.tokens) < 2.5
+            screens.append(Screen(form.app, _text(form), bool(form.frame) or not form.tokens or is_name, is_general))
         values.append(_values(form, tokens))
     return screens, [numbers[form.group] for form in form_of], values
 

@@ -59,6 +59,7 @@ class Visit:
     clues: tuple[Clue, ...] = ()
     ids: tuple[Value, ...] = ()  # those among its clues; short numbers are more often counters and dates
     is_anywhere: bool = False  # its screen turns up next to anything, as an inbox does
+    is_open_ended: bool = False  # its screen stands for any document or message
     series: int = -1  # the same for screens whose titles show the same bare numbers
     weight: int = 1  # its seconds, but never zero, since some captures give most rows no length
     log_seconds: float = 0
@@ -129,8 +130,10 @@ def read_stream(activities: pd.DataFrame, gap_seconds: float) -> Stream:
             visits.append(Visit(range(row, row + 1), apps[row], screen, *span, reasons[row], groups[row], can_be_step))
             in_titles.append(in_title)
             in_texts.append(list(in_row))
+    is_open_ended = [screen.is_open_ended for screen in screens]
     for visit in visits:
         visit.weight, visit.log_seconds = round(visit.seconds) + 1, math.log(visit.seconds + 3)
+        visit.is_open_ended = is_open_ended[visit.screen]
     _attach_clues(visits, in_titles, in_texts)
     _mark_series(visits)
     _mark_anywhere(visits)

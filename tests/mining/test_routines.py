@@ -238,6 +238,17 @@ def test_a_long_document_after_each_batch_is_no_step():
     assert capture.discover().is_exact()
 
 
+def test_any_other_document_in_a_routines_app_is_no_run():
+    capture = Capture()
+    for number, day in enumerate(weekdays(10)):
+        capture.day(day)
+        for _ in range(4):
+            name = person(capture.run_count)
+            capture.run("screen", ("Reader", f"{name}.pdf", 90), ("Hiring", name, 60), ("Sheets", "Pipeline.xlsx", 30))
+        capture.filler().add(("Reader", f"{person(100 + number)}.pdf", 200)).filler()
+    assert capture.discover().run_counts() == {"screen": [40]}
+
+
 def test_the_version_in_an_apps_titles_does_not_merge_its_screens():
     capture = Capture()
     pages = {"order": ["New order", "Pricing", "Confirm"], "return": ["Find parcel", "Credit note", "Restock"]}
