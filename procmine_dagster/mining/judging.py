@@ -37,7 +37,7 @@ class Evidence:
     has_fixed: bool  # one of them has an ID, or is a system's screen or a document whose name stays
     has_special: bool  # one of them is in an app made for one job
     has_system: bool  # and that app is known to be a business system
-    has_discard: bool  # a usual screen is presumed not to be work
+    discard_count: int  # usual screens that are presumed not to be work
     batch_share: float  # runs that another follows at once
     id_share: float  # distinct IDs for each run
     value_share: float  # distinct values of any kind, such as names, for each run
@@ -47,7 +47,9 @@ class Evidence:
     @property
     def is_plausible(self) -> bool:
         """Worth reading the stream again for."""
-        is_paperwork = self.own_count >= 3 and self.run_count >= OFTEN and not self.has_discard
+        is_paperwork = self.own_count >= 3 and self.run_count >= OFTEN and not self.discard_count
+        if self.discard_count == self.step_count:
+            return False
         return (self.has_fixed or self.has_special or is_paperwork) and self.seconds >= MIN_SECONDS / 2
 
     @property
@@ -132,7 +134,7 @@ def weigh_evidence(stream: Stream, routine: Routine, runs: list[Run], owned: set
             not (screens[found[0].screen].is_general or found[0].discard_reason or found[0].group in ("", "Other"))
             for found in own
         ),
-        has_discard=any(visit.discard_reason for screen in usual for visit in by_screen[screen][:1]),
+        discard_count=sum(bool(visit.discard_reason) for screen in usual for visit in by_screen[screen][:1]),
         batch_share=routine.batch_share,
         id_share=len({value for run in sample for place in run for value in visits[place].ids}) / len(sample),
         value_share=len({clue.values for run in sample for p in run for clue in visits[p].clues}) / len(sample),

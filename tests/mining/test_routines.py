@@ -359,6 +359,16 @@ def test_finding_ones_way_into_a_portal_is_no_routine():
     assert capture.discover().routines == []
 
 
+def test_browsing_from_page_to_page_is_no_routine_even_with_ids():
+    capture = Capture()
+    for day in weekdays(4):
+        capture.day(day).filler()
+        for _ in range(5):
+            number = capture.new_id("P")
+            capture.run("", ("Photos", f"Post {number}", 40), ("Photos", f"Comments on {number}", 40))
+    assert capture.discover().routines == []
+
+
 def test_something_seen_once_is_no_routine():
     capture = Capture().filler()
     capture.run("invoice", *invoice(capture))
