@@ -64,8 +64,9 @@ def _all_group_thousands(text: pd.Series, mark: str, tail: str = "") -> bool:
 
 
 def _check_seconds(length_ms: pd.Series, started_ms: pd.Series) -> None:
-    """Rows mostly run until the next starts. If they would run far past it, or a sixtieth of it, the unit is off."""
+    """Rows mostly run until the next starts. If they would run far past it, or for a sliver of it, the unit is off."""
     rows = pd.DataFrame({"start": started_ms, "length": length_ms}).dropna().sort_values("start")
     share = (rows["length"] / -rows["start"].diff(-1)).replace([np.inf, -np.inf, 0], np.nan).dropna()
-    if len(share) >= 4 and (share.median() > 50 or share.between(0.85 / 60, 1.05 / 60).mean() > 0.5):
+    is_sliver = share.quantile(0.8) < 1.05 / 60 and rows["length"].median() < 10_000  # a sparse log has longer rows
+    if len(share) >= 4 and (share.median() > 50 or is_sliver or share.between(0.85 / 60, 1.05 / 60).mean() > 0.5):
         raise FileFault(f"has durations that do not fit its start times when read as seconds. {_NAME_THE_UNIT}")

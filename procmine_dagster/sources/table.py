@@ -107,6 +107,7 @@ def _with_times(cells: pd.DataFrame, header: Header, kind: str, options: ReadOpt
     )
     if len(start) and is_time_of_day(start).all() and (start_date == "").all():
         raise FileFault("has times of day without dates. Add a column named date, or export it with full times.")
+    _check_one_clock(start, start_date)
     start = _with_date(start, start_date) if "start" in cells else start_date
     is_same_day = is_time_of_day(end) & (end_date == "")
     end = _with_date(end, end_date.mask(is_same_day, start)) if "end" in cells else end_date
@@ -123,6 +124,17 @@ def _with_times(cells: pd.DataFrame, header: Header, kind: str, options: ReadOpt
         return Reading(f"{kind} export", 2, make_rows(cells, started, ended), is_wall_clock=is_wall_clock, notes=notes)
     rows = make_rows(cells, started).assign(ended_ms=ended.round())
     return Reading(f"{kind} export with start times only", 3, rows, is_wall_clock=is_wall_clock, notes=notes)
+
+
+def _check_one_clock(clock: pd.Series, dates: pd.Series) -> None:
+    """Beside dates that carry their own time of day, a column such as Time may well be a length."""
+    own = dates.str.extract(r"[T ]\d{1,2}:(\d\d)", expand=False).dropna()
+    if (
+        own.nunique() > 2
+        and is_time_of_day(clock).any()
+        and (clock[own.index].str.extract(r":(\d\d)")[0] != own).mean() > 0.5
+    ):
+        raise FileFault("has two columns with different start times. If one holds lengths, name it duration.")
 
 
 def _starts_and_ends(start: pd.Series, end: pd.Series, options: ReadOptions) -> tuple[list[pd.Series], bool]:

@@ -80,6 +80,7 @@ def _parse(text: pd.Series, options: ReadOptions) -> tuple[np.ndarray, np.ndarra
 
 def _parse_written(text: pd.Series, options: ReadOptions) -> tuple[np.ndarray, np.ndarray]:
     tidy = text.str.lower().str.replace("[ \t\u00a0\u202f]+", " ", regex=True)
+    tidy = tidy.str.replace(r"([ t]\d\d?:[\d:.]+(?: ?[ap]m)?) ?\(((?:utc|gmt)[-+\d:]*)\)$", r"\1 \2", regex=True)
     found = pc.extract_regex(pa.array(tidy), _STAMP)
     parts = pd.DataFrame(
         {field.name: pd.Series(pc.struct_field(found, field.name).fill_null(""), dtype="str") for field in found.type}
@@ -104,6 +105,8 @@ def _midnights(parts: pd.DataFrame, options: ReadOptions) -> pd.Series:
     named_a, named_b = (parts[name].map(_months()).astype("float64") for name in "ab")
     is_year_first = a.notna() & (parts["a"].str.len() == 4)
     is_open = ~is_year_first & a.notna() & b.notna()
+    if c[is_open].max() <= 31 and c[is_open].nunique() > max(a[is_open].nunique(), b[is_open].nunique()):
+        raise FileFault("has dates that seem to begin with a two-digit year. Write the years with four digits.")
     is_month_first = named_a.notna()
     if is_open.any() and _is_month_first(a[is_open], b[is_open], parts["mark"][is_open], options):
         is_month_first |= is_open

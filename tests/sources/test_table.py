@@ -193,3 +193,38 @@ def test_spreadsheet_numbers_and_respelt_titles_give_the_clean_result(tmp_path):
     capture = read(write_text(tmp_path / "a", text))
     assert spans(capture) == [(0, 2_000), (3_600, 3_601.5)]
     assert (kept(capture)[0].id, kept(capture)[0].title) == ("1", "Caf\u00e9 bill")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "title"),
+    [("cp1252", "Très bien à côté"), ("cp1252", "Søknad på æ"), ("cp1252", "Perché è già"), ("cp1251", "Входящие"),
+     ("cp1250", "Přehled účtů"), ("cp1250", "Doručená pošta"), ("cp1250", "Płatności i księgowość")],
+)  # fmt: skip
+def test_windows_pages_are_told_apart_in_a_mostly_english_table(tmp_path, encoding, title):
+    records = [["start", "app", "title"], *([iso(at(n * 60)), "Excel", f"{title} - Excel"] for n in range(40))]
+    assert set(read(write_table(tmp_path / "a", records, ",", encoding)).rows["title"]) == {f"{title} - Excel"}
+
+
+def every_90_seconds(tmp_path, header, line):
+    starts = [datetime(2026, 3, 16 + number // 6, 9) + timedelta(seconds=90 * number) for number in range(12)]
+    return write_text(tmp_path / "a", "\n".join([header, *(line.format(start) for start in starts), ""]))
+
+
+@pytest.mark.parametrize(
+    ("header", "line", "remedy"),
+    [
+        ("start,duration,app", "{},0.025,Excel", "Name the unit"),
+        ("start,duration,app", "{},0.00104,Excel", "Name the unit"),
+        ("start,duration,app", "{},0.5,Excel", "Name the unit"),
+        ("date,time,app", "{},0:01:30,Excel", "name it duration"),
+        ("start,app", "{:%y-%m-%d %H:%M:%S},Excel", "four digits"),
+    ],
+)
+def test_what_would_be_misread_is_refused_with_its_remedy(tmp_path, header, line, remedy):
+    with pytest.raises(InputError, match=remedy):
+        read(every_90_seconds(tmp_path, header, line))
+
+
+def test_an_offset_in_brackets_counts(tmp_path):
+    first = read(every_90_seconds(tmp_path, "start,app", "{} (UTC+01:00),Excel")).rows["started_ms"][0]
+    assert first == datetime.fromisoformat("2026-03-16T08:00Z").timestamp() * 1000
