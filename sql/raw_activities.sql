@@ -48,7 +48,27 @@ busy_hours as (
     group by person, utc_hour
 ),
 
--- With no zone, a day starts at the hour with fewest rows; among equals, the one furthest from the work.
+quarter_hours as (
+    select
+        person,
+        count(*) as row_count,
+        hour(timezone(min(timezone), to_timestamp(min(started_ms) // 1000))) as local_hour
+    from windowed
+    where set_aside_reason = ''
+    group by person, started_ms // 900000
+),
+
+-- Midnight would cut each of their shifts into two days: a quarter of their rows lie within two hours of it.
+night_workers as (
+    select person
+    from quarter_hours
+    group by person
+    having
+        sum(row_count) filter (local_hour >= 22 or local_hour < 2) >= sum(row_count) / 4
+        and min(local_hour) < 2 and max(local_hour) >= 22
+),
+
+-- For them, and with no zone, a day starts at the hour with fewest rows; among equals, the furthest from the work.
 quietest_hours as (
     select
         b.person,
@@ -76,10 +96,12 @@ select
     coalesce(e.ended_ms, w.ended_ms) as ended_ms,
     case
         when w.set_aside_reason <> '' then null
+        when n.person is not null
+            then timezone(w.timezone, to_timestamp(w.started_ms // 1000 - (e.utc_hour - q.cut_hour + 24) % 24 * 3600))::date
         when w.timezone is not null then timezone(w.timezone, to_timestamp(w.started_ms // 1000))::date
         else epoch_ms(w.started_ms + if(q.cut_hour <= 10, -q.cut_hour, 24 - q.cut_hour) * 3600000)::date
     end as day,
-    if(w.timezone is null, q.cut_hour, null) as day_cut_utc_hour,
+    if(w.timezone is null or n.person is not null, q.cut_hour, null) as day_cut_utc_hour,
     if(w.ended_ms is null, 'reasoned', w.duration_basis) as duration_basis,
     w.app,
     w.title,
@@ -90,4 +112,5 @@ select
 from windowed as w
 left join ends as e on w.person = e.person and w.row_no = e.row_no
 left join quietest_hours as q on w.person = q.person
+left join night_workers as n on w.person = n.person
 order by w.person, w.row_no

@@ -80,9 +80,9 @@ def _coverage_notes(facts: Facts) -> list[str]:
     if short := coverage["active_days"] - coverage["working_days"]:
         notes.append(f"{counted(short, 'day')} had too little capture to count as a working day.")
     if coverage["day_cut_utc_hour"] is not None:
+        why = "Work runs through midnight" if facts.settings.timezone else "No time zone was given"
         notes.append(
-            f"No time zone was given, so days are cut at the capture's quietest hour, "
-            f"{coverage['day_cut_utc_hour']:02}:00 UTC."
+            f"{why}, so days are cut at the capture's quietest hour, {coverage['day_cut_utc_hour']:02}:00 UTC."
         )
     return notes or ["Every row was usable."]
 

@@ -72,3 +72,13 @@ def test_minutes_of_capture_make_no_working_day_and_gaps_are_never_credited():
     assert (row["active_days"], row["working_days"], row["active_hours"]) == (3, 2, 6.1)
     assert (row["coverage_pct"], row["is_sample"]) == (38.1, True)
     assert row["deep_work_pct"] == 98.4
+
+
+def test_a_night_shift_is_one_day_and_a_late_evening_is_not_a_night_shift():
+    def days(hours):
+        starts = [day * DAY + (hour - 10) * HOUR for day in range(5) for hour in hours]
+        rows = run_queries("raw_activities", **read([(start, start + MINUTE) for start in starts], "Europe/Berlin"))
+        return sorted({row["day"].day for row in rows})
+
+    assert days(range(22, 30)) == [2, 3, 4, 5, 6]
+    assert days([*range(9, 18), 23, 24]) == [2, 3, 4, 5, 6, 7]
