@@ -16,7 +16,7 @@ def record(client: Client, decisions: Sequence[Decision], undo: Sequence[str] = 
         document = _document(client)
         entries = tomlkit.aot()
         for entry in document.pop("decision", ()):
-            if not (entry["process"] in undo and role in (None, entry.get("role"))):
+            if not (entry["process"] in undo and (role or "").casefold() in ("", entry.get("role", "").casefold())):
                 entries.append(entry)
         for decision in decisions:
             _add(entries, decision)
@@ -37,8 +37,15 @@ def _document(client: Client) -> tomlkit.TOMLDocument:
 
 
 def _add(entries: tomlkit.items.AoT, decision: Decision) -> None:
+    """A reason covers its whole entry, so a decision with another reason gets its own, and takes over its keys."""
     changes = decision.model_dump(exclude_defaults=True)
-    entry = next((e for e in entries if (e["process"], e.get("role")) == (decision.process, decision.role)), None)
+    own = [e for e in entries if (e["process"], e.get("role")) == (decision.process, decision.role)]
+    entry = next((e for e in own if e.get("reason") == decision.reason), None)
+    for other in (e for e in own if e is not entry):
+        for key in changes.keys() - {"process", "role", "reason", "without_steps", "automatable"}:
+            other.pop(key, None)
+        for step in decision.automatable:
+            other.get("automatable", {}).pop(step, None)
     if entry is None:
         entry = tomlkit.table()
         entry.trivia.indent = "\n"

@@ -1,9 +1,22 @@
 -- One row is a line of the team roll-up: a process, a person, a role or the total, as `level` says.
 -- Every line sums the people's own ledgers, each at their own rate; currencies are never added together.
--- A process that several people do is built once, at the highest of their build costs.
-with parts as (
+-- A process that several people do is built once, at the highest of their build costs, in the currency of the person
+-- for whom it frees most hours.
+with builders as (
     select
         p.group_no,
+        first(b.currency order by s.hours desc, b.currency asc) as build_currency
+    from team_processes as p
+    inner join savings as s on p.member = s.person and p.process_id = s.process_id
+    inner join cost_basis as b on p.member = b.person
+    where s.is_counted
+    group by p.group_no
+),
+
+parts as (
+    select
+        p.group_no,
+        g.build_currency,
         p.member,
         p.process_id,
         b.currency,
@@ -15,12 +28,14 @@ with parts as (
     inner join cost_basis as b on p.member = b.person
     left join savings as s on p.member = s.person and p.process_id = s.process_id
     left join automation as a on p.member = a.person and p.process_id = a.process_id
+    left join builders as g on p.group_no = g.group_no
     where w.tier = 'process'
 ),
 
 processes as (
     select
         'process' as level,
+        group_no,
         currency,
         first(member order by annual_hours desc, process_id asc, member asc) as member,
         first(process_id order by annual_hours desc, process_id asc, member asc) as process_id,
@@ -32,7 +47,7 @@ processes as (
         coalesce(sum(net_low) filter (is_counted), 0) as net_low,
         coalesce(sum(net) filter (is_counted), 0) as net,
         coalesce(sum(net_high) filter (is_counted), 0) as net_high,
-        coalesce(max(build_cost) filter (is_counted), 0) as build_cost,
+        coalesce(max(build_cost) filter (is_counted and currency = build_currency), 0) as build_cost,
         count(*) filter (is_counted) as automate_count,
         -- With one build for all, work that does not pay back for one person may for several.
         tenths(
@@ -96,6 +111,7 @@ select
     function,
     member,
     process_id,
+    group_no,
     people_count,
     hourly_rate,
     annual_hours,

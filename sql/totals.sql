@@ -1,5 +1,6 @@
 -- One row is a person's headline: the sum over detailed, confirmed processes with the verdict automate.
--- Overall confidence is the median grade of the confirmed processes, and Low for a sample or with sampled days.
+-- Overall confidence is the median grade of the confirmed processes. It is Low for a sample, with sampled days, or
+-- with under five working days.
 with confirmed as (
     select
         w.*,
@@ -48,7 +49,7 @@ joined as (
         b.weeks_per_year,
         b.hours_per_year,
         b.headcount,
-        v.is_sample or v.sampled_day_count > 0 as is_incomplete,
+        v.is_sample or v.sampled_day_count > 0 or v.working_days < 5 as is_incomplete,
         r.median_grade,
         s.hours_at_low_share,
         s.hours_at_high_share,

@@ -2,7 +2,7 @@
 -- The automatable share is the time of the mechanical steps that the route takes over, less what checking them will
 -- still take. Judgment work is capped at 60% unless it is shown to be templated.
 -- Provisional savings are net of upkeep, but not yet of tool costs.
--- Unless the operator selects, the confirmed processes that save most are selected.
+-- Unless the operator selects, the confirmed processes that save most are selected. So is one given a verdict.
 with shares as (
     select
         t.person,
@@ -32,6 +32,7 @@ fractions as (
         b.hours_per_year,
         b.detail_limit,
         d.is_selected as decided_selection,
+        d.verdict as decided_verdict,
         least(whole(c.mechanical_pct * o.removal_low), c.cap_pct) as automatable_pct_low,
         least(whole(c.mechanical_pct * o.removal_base), c.cap_pct) as automatable_pct,
         least(whole(c.mechanical_pct * o.removal_high), c.cap_pct) as automatable_pct_high,
@@ -80,6 +81,7 @@ select
     case
         when per_run_min = 0 then false
         when decided_selection is not null then decided_selection
+        when decided_verdict is not null then true
         when bool_or(decided_selection) over (partition by person) then false
         else
             is_eligible and row_number() over (

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from procmine_dagster.commands.options import home_option
+from procmine_dagster.errors import InputError
 
 _VERDICTS = click.Choice(["kill", "leave_as_is", "redesign", "automate"])
 _DATE = click.DateTime(["%Y-%m-%d"])
@@ -39,7 +40,7 @@ def command(
     from procmine_dagster.home import Client
     from procmine_dagster.pipeline import checkpoint, warehouse
     from procmine_dagster.pipeline.plan import Plan
-    from procmine_dagster.settings.decisions import Decision
+    from procmine_dagster.settings.decisions import Decision, Decisions
     from procmine_dagster.settings.files import validate
 
     client = Client(home, name)
@@ -51,7 +52,10 @@ def command(
         if not (decisions or approve or undo):
             click.echo(checkpoint.triage_text(connection, Plan(client)))
             return
-        record(client, checkpoint.resolve(connection, decisions), undo, role)
+        standing = {old.process for old in (Plan(client).decisions or Decisions()).decision} if undo else set()
+        if unknown := set(undo) - standing:
+            raise InputError(f"Nothing was decided on {min(unknown)}, so there is nothing to undo. Check the id.")
+        record(client, checkpoint.resolve(connection, Plan(client), decisions), undo, role)
         stages = checkpoint.stages_to_rerun(connection, Plan(client))
 
     from procmine_dagster.orchestration.launch import launch

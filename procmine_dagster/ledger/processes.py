@@ -170,7 +170,9 @@ def _verdict_reason(facts: Facts, plan: Row, saving: Row, work: Row) -> str:
     proposal, limits = facts.proposals[plan["process_id"]], facts.row("cost_basis")
     build = f"a {facts.money(saving['build_cost'])} build"
     if plan["is_verdict_decided"]:
-        return "The operator decided this."
+        pays = saving["payback_months"] is not None and saving["payback_months"] <= limits["payback_limit_months"]
+        doubt = ", although it does not pay back in time" if plan["verdict"] == "automate" and not pays else ""
+        return f"The operator decided this{doubt}."
     if plan["verdict"] == "kill":
         return sentence(proposal.not_needed_reason)
     if plan["verdict"] == "leave_as_is":

@@ -51,9 +51,11 @@ def bottom_line(facts: Facts, processes: list[Row]) -> Row:
     totals = facts.row("totals")
     chosen = counted_processes(processes)
     how = "Nothing here is worth building on this evidence."
+    if facts.rows("decision_log", is_applied=True):
+        how = "With the operator's decisions, nothing is left to build."
     if chosen:
         tools = listed(dict.fromkeys(process["automation"]["tool"] for process in chosen))
-        what = "it" if len(chosen) == 1 else f"all {len(chosen)}"
+        what = {1: "it", 2: "both"}.get(len(chosen), f"all {len(chosen)}")
         how = f"Start with “{chosen[0]['name']}”. Building {what}, with {tools}, costs about "
         how += f"{facts.money(totals['build_cost'])} once."
     return {
@@ -107,7 +109,11 @@ def _headline(facts: Facts) -> str:
     totals, coverage = facts.row("totals"), facts.row("coverage")
     if coverage["is_too_thin"]:
         return _TOO_THIN
+    if not coverage["active_ms"]:
+        return "Too little evidence: no row has a length. Without its end and duration columns, starts alone are used."
     found = counted(totals["process_count"], "repeated process", "repeated processes")
+    if not totals["process_count"] and facts.rows("clusters", tier="process"):
+        return "Nothing to automate: no confirmed process is left after the operator's decisions."
     if not totals["process_count"]:
         return "Nothing to automate: no work repeats steadily enough, on this evidence, to count as a process."
     if not totals["automate_count"]:
@@ -137,6 +143,8 @@ def _confidence_reason(facts: Facts, confirmed: list[Row]) -> str:
         return "Some days came back sampled, so the counts are incomplete."
     if not confirmed:
         return "There is no confirmed process to grade."
+    if coverage["working_days"] < 5:
+        return f"A year is worked out from only {counted(coverage['working_days'], 'working day')}."
     grades = [process["confidence"]["grade"] for process in confirmed]
     counts = listed(f"{grades.count(grade)} {grade}" for grade in ("High", "Medium", "Low") if grade in grades)
     return f"It is the middle grade of the confirmed processes: {counts}."

@@ -1,6 +1,7 @@
 """team-rollup.md. Figures come from the `team` table, and words from the people's screened ledgers."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 from procmine_dagster import markup
 from procmine_dagster.ledger import phrases
@@ -11,8 +12,10 @@ from procmine_dagster.ledger.render import templates
 ROLLUP_NAME = "team-rollup.md"
 
 
-def team_rollup(lines: list[Row], ledgers: Mapping[str, Ledger], file_names: Mapping[str, str]) -> str:
-    """`ledgers` and `file_names` are by person."""
+def team_rollup(
+    lines: list[Row], ledgers: Mapping[str, Ledger], file_names: Mapping[str, str], unmatched: Sequence[int]
+) -> str:
+    """`ledgers` and `file_names` are by person. `unmatched` numbers the decisions that fit nobody's processes."""
     names = {(person, p.id): p.name for person, ledger in ledgers.items() for p in ledger.processes}
     return (
         templates()
@@ -22,6 +25,7 @@ def team_rollup(lines: list[Row], ledgers: Mapping[str, Ledger], file_names: Map
             ledgers=ledgers,
             file_names=file_names,
             names=names,
+            unmatched=unmatched,
             headline=_headline(lines, ledgers),
             caveat=_caveat(ledgers),
             money=phrases.money,
@@ -31,14 +35,18 @@ def team_rollup(lines: list[Row], ledgers: Mapping[str, Ledger], file_names: Map
 
 def team_summary(lines: list[Row], ledgers: Mapping[str, Ledger]) -> str:
     """Four lines, like a person's. The command line adds the roll-up's path as the fifth."""
-    processes = [line for line in lines if line["level"] == "process"]
-    shared = sum(line["people_count"] > 1 for line in processes)
-    builds = [phrases.money(line["build_cost"], line["currency"]) for line in lines if line["level"] == "total"]
+    processes: Counter[int] = Counter()  # one that is done in two currencies has two lines
+    for line in lines:
+        if line["level"] == "process":
+            processes[line["group_no"]] += line["people_count"]
+    shared = sum(people > 1 for people in processes.values())
+    totals = [line for line in lines if line["level"] == "total" and line["build_cost"]]
+    builds = " plus ".join(phrases.money(line["build_cost"], line["currency"]) for line in totals)
     found = phrases.counted(len(processes), "process", "processes")
     summary = [
         f"{len(ledgers)} people: found {found}, {shared} of them done by more than one person.",
         _headline(lines, ledgers),
-        f"Building each process once costs about {phrases.listed(builds)}.",
+        f"Building each process once costs about {builds}." if builds else "There is nothing to build.",
         _caveat(ledgers),
     ]
     return "\n".join(map(markup.one_line, summary))
@@ -64,4 +72,6 @@ def _caveat(ledgers: Mapping[str, Ledger]) -> str:
     )
     placeholders = sum("placeholder" in ledger.meta.cost_basis.derivation for ledger in ledgers.values())
     rates = f" The rate is a placeholder for {placeholders}." if placeholders else ""
-    return f"All figures are estimates. Confidence is {counts}.{rates}"
+    thin = sum(ledger.meta.too_thin for ledger in ledgers.values())
+    unseen = f" Too little was captured of {thin} to find anything." if thin else ""
+    return f"All figures are estimates. Confidence is {counts}.{rates}{unseen}"

@@ -30,7 +30,7 @@ class Review(dg.ConfigurableResource):
         standing = [old for old in (Plan(client).decisions or Decisions()).decision if old.process not in self.undo]
         # The Launchpad keeps its last text, and a process dropped last time would now be refused as unknown.
         new = [decision for decision in given if not any(_repeats(decision, old) for old in standing)]
-        decisions.record(client, checkpoint.resolve(connection, new) if new else [], self.undo)
+        decisions.record(client, checkpoint.resolve(connection, Plan(client), new) if new else [], self.undo)
 
 
 def _repeats(decision: Decision, old: Decision) -> bool:

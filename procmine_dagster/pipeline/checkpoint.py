@@ -12,7 +12,8 @@ from procmine_dagster.pipeline.analysis import ANALYSIS
 from procmine_dagster.pipeline.freshness import Freshness
 from procmine_dagster.pipeline.plan import Plan
 from procmine_dagster.pipeline.steps.cleaning import working_names
-from procmine_dagster.pipeline.steps.deciding import step_label
+from procmine_dagster.pipeline.steps.deciding import concerns, step_label
+from procmine_dagster.pipeline.steps.identifying import known_ids
 from procmine_dagster.pipeline.warehouse import has_table, records
 from procmine_dagster.privacy import Screen
 from procmine_dagster.settings.decisions import Decision
@@ -64,17 +65,27 @@ def _person_lines(connection: DuckDBPyConnection, person: str) -> list[str]:
     return lines or ["  No process or candidate was found."]
 
 
-def resolve(connection: DuckDBPyConnection, decisions: Sequence[Decision]) -> list[Decision]:
+def resolve(connection: DuckDBPyConnection, plan: Plan, decisions: Sequence[Decision]) -> list[Decision]:
     """Refuse a decision that matches nothing, and name its steps by label, since their numbers may change."""
     if not has_table(connection, "step_times"):
         raise InputError("This client has no triage table yet. Run `procmine analyze` first.")
     steps = records(connection, "from step_times join cost_basis using (person) order by role, step_no")
-    return [_resolve(decision, steps) for decision in decisions]
+    return [
+        decision if _dates_a_known_process(decision, plan) else _resolve(decision, plan, steps)
+        for decision in decisions
+    ]
 
 
-def _resolve(decision: Decision, steps: list[dict[str, Any]]) -> Decision:
-    if decision.role:
-        steps = [step for step in steps if step["role"].casefold() == decision.role.casefold()]
+def _dates_a_known_process(decision: Decision, plan: Plan) -> bool:
+    """A go-live date is often recorded once the process has left the table."""
+    return decision.model_dump(exclude_defaults=True).keys() - {"process", "role", "reason"} == {"live_since"} and any(
+        decision.process in known_ids(plan.client, person.key) for person in plan.people if concerns(decision, person)
+    )
+
+
+def _resolve(decision: Decision, plan: Plan, steps: list[dict[str, Any]]) -> Decision:
+    people = {person.key for person in plan.people if concerns(decision, person)}
+    steps = [step for step in steps if step["person"] in people]
     for name in filter(None, (decision.process, decision.merge_into)):
         if not any(step["process_id"] == name for step in steps):
             whose = f" of the role {decision.role}" if decision.role else ""

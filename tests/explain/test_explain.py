@@ -67,8 +67,9 @@ def test_every_number_is_explained_and_every_formula_gives_its_value(team, role)
         assert len(worked) > 50
         for part in worked:
             wide = re.sub(r"(?<![\d.])\d{6,}(?![\d.])", r"\g<0>::bigint", part.worked)
-            [(value,)] = connection.execute(f"select ({wide})::double").fetchall()
-            assert value == pytest.approx(None if part.value is None else float(part.value), rel=1e-3, abs=1e-5), part
+            by_hand = wide.replace("round(", "round(1e-9 + ")  # halves round up
+            [(value,)] = connection.execute(f"select ({by_hand})::double").fetchall()
+            assert value == (part.value and pytest.approx(float(part.value), rel=1e-3, abs=1e-5)), part
 
 
 def test_the_headline_follows_from_the_cited_rows_of_the_capture(client):

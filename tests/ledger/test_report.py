@@ -87,6 +87,7 @@ def test_under_five_activities_give_only_the_baseline(tmp_path, app):
 def test_rows_of_no_length_make_no_saving(tmp_path):
     ledger = ledger_of(analyse(make_client(tmp_path, [row | {"end": row["start"]} for row in office_rows(3)])))
     assert ledger.exec_rollup.hours_saved_per_year.high == 0
+    assert "no row has a length" in ledger.exec_rollup.headline
 
 
 def test_captured_text_stays_text_and_personal_details_stay_out(tmp_path):

@@ -1,7 +1,9 @@
 from datetime import date
 
 import pytest
+from click.testing import CliRunner
 
+from procmine_dagster.cli import main
 from procmine_dagster.decisions import record
 from procmine_dagster.errors import GateError, InputError
 from procmine_dagster.pipeline import checkpoint, warehouse
@@ -112,9 +114,59 @@ def test_recording_keeps_comments_adds_to_an_entry_and_can_be_undone(client):
 
 def test_the_command_line_names_steps_by_label_and_refuses_what_does_not_match(client, ids):
     with warehouse.connect(client) as connection:
-        [resolved] = checkpoint.resolve(connection, [Decision(process=ids[0], without_steps=("4",))])
+        [resolved] = checkpoint.resolve(connection, Plan(client), [Decision(process=ids[0], without_steps=("4",))])
         assert resolved.without_steps == ("Excel: Order_Log.xlsx",)
         assert "4. Excel: Order_Log.xlsx" in checkpoint.triage_text(connection, Plan(client))
         for wrong in (Decision(process="p-0"), Decision(process=ids[0], automatable={"9": True})):
             with pytest.raises(InputError, match="procmine decide CLIENT"):
-                checkpoint.resolve(connection, [wrong])
+                checkpoint.resolve(connection, Plan(client), [wrong])
+
+
+def test_what_cannot_take_effect_is_reported_and_changes_nothing(client, ids):
+    ledger = decide(
+        client,
+        Decision(process=ids[0], role="Buyer", runs_per_year=5),
+        Decision(process=ids[1], merge_into=ids[0], live_since=date(2026, 3, 9)),
+    )
+    assert ledger.processes[0].frequency.per_year.base == 1980
+    assert len(ledger.review.unmatched_decisions) == 2
+    assert "Measured" not in report_of(client, "changes.md")
+
+
+def test_two_processes_cannot_be_given_one_name(client, ids):
+    ledger = decide(client, *(Decision(process=name, name="Orders") for name in ids))
+    assert [process.name == "Orders" for process in ledger.processes] == [True, False]
+    assert "Not renamed" in ledger.review.unmatched_decisions[0]
+
+
+def test_a_verdict_details_its_process_and_a_forced_loss_is_called_one(client, ids):
+    forced = Decision(process=ids[1], verdict="automate", runs_per_year=3)
+    returns = decide(client, Decision(process=ids[0], select=True), forced).processes[1]
+    assert "does not pay back" in returns.automation.why
+
+
+def test_dropping_everything_is_not_reported_as_finding_nothing(client, ids):
+    ledger = decide(client, *(Decision(process=name, drop=True) for name in ids))
+    assert "operator's decisions" in ledger.exec_rollup.headline
+    assert "operator's decisions" in ledger.bottom_line.how
+
+
+def test_a_reason_stays_with_the_decision_that_it_was_given_for(client, ids):
+    record(client, [Decision(process=ids[0], name="Orders", runs_per_year=800, reason="Asked.")])
+    [orders, _] = decide(client, Decision(process=ids[0], runs_per_year=900)).processes
+    assert orders.operator_decisions == ["Renamed. Reason given: Asked.", "Frequency set to 900 runs a year."]
+
+
+def test_undoing_nothing_is_refused_and_approves_nothing(client):
+    result = CliRunner().invoke(main, ["decide", "acme", "--undo", "p-0", "--home", str(client.home)])
+    assert (result.exit_code, Plan(client).decisions) == (2, None)
+
+
+def test_a_go_live_date_can_be_given_after_the_process_has_gone(client, ids):
+    write_capture(
+        client.inbox / "capture.csv", [row for row in office_rows(15, returns=0) if row["start"] > "2026-03-16"]
+    )
+    with warehouse.connect(analyse(client)) as connection:
+        dated = checkpoint.resolve(connection, Plan(client), [Decision(process=ids[1], live_since=date(2026, 3, 16))])
+    assert decide(client, *dated).review.unmatched_decisions == []
+    assert "Measured after: 0 runs in 5 working days" in report_of(client, "changes.md")

@@ -87,6 +87,8 @@ def test_currencies_are_not_added_and_a_leaver_is_removed(team, tmp_path):
     shutil.rmtree(client.inbox / "greta")
     analyse(client)
     assert [line["currency"] for line in table(client, "from team where level = 'total'")] == ["CZK", "EUR"]
+    assert "found 2 processes, 1 of them done by more than one" in outcome(client)
+    assert len(table(client, "from team where level = 'process' and build_cost > 0")) == 2
     assert sorted(path.name for path in client.reports.glob("process*")) == [
         "process-analysis-clerk.md",
         "process-analysis-team-lead.md",
@@ -100,3 +102,23 @@ def test_a_misspelt_folder_in_the_settings_is_an_error(tmp_path):
     (client.inbox / "client.toml").write_text('[people.gerta]\nrole = "Clerk"')
     with pytest.raises(InputError, match=r"\[people\] names no subfolder"):
         _ = Plan(client).people
+
+
+def test_decisions_reach_a_whole_role_and_one_that_fits_nobody_is_in_the_rollup(team, tmp_path):
+    client = Client(shutil.copytree(team.home, tmp_path / "home"), "acme")
+    renaming = f'process = "{ledgers(team)[0].processes[0].id}"\nrole = "order clerk"\nname = "Key orders"'
+    (client.inbox / "decisions.toml").write_text(
+        f'[[decision]]\n{renaming}\n[[decision]]\nprocess = "p-0"\ndrop = true'
+    )
+    assert [ledger.processes[0].name == "Key orders" for ledger in ledgers(analyse(client))] == [True, True, False]
+    assert report_of(client, "team-rollup.md").count("no longer matches.** Entry 2 ") == 1
+
+
+def test_changes_follow_the_person_when_role_numbers_shift(team, tmp_path):
+    client = Client(shutil.copytree(team.home, tmp_path / "home"), "acme")
+    write_capture(client.inbox / "anke" / "capture.csv", office_rows(1))
+    (client.inbox / "anke" / "client.toml").write_text('role = "Order clerk"')
+    newcomer, *others = report_of(analyse(client), "changes.md").split("\n## ")[1:]
+    assert "first analysis" in newcomer
+    assert all("Steady" in part and "Shrunk" not in part and "No longer" not in part for part in others)
+    assert ledger_of(client, "process-analysis-order-clerk-1.md").exec_rollup.overall_confidence.grade == "Low"

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Any
 
 from procmine_dagster.pipeline.plan import Person, Plan
 from procmine_dagster.pipeline.stage import Rows, Step, Task
+from procmine_dagster.pipeline.steps.identifying import known_ids
 from procmine_dagster.settings.decisions import Decision
 
 
@@ -37,18 +39,23 @@ def step_label(app: str, screen: str) -> str:
     return f"{app}: {screen}".strip()
 
 
-def given(plan: Plan, person: Person) -> tuple[tuple[Decision, ...], bool]:
-    """The decisions that may concern this person, and whether one that matches nothing of theirs is for another."""
-    roles = {other.role.casefold() for other in plan.people}
+def given(plan: Plan, person: Person) -> tuple[list[Decision], list[Decision], bool]:
+    """The decisions that may concern this person, those for a role that nobody has, and whether this is a team."""
     decisions = plan.decisions.decision if plan.decisions else ()
-    others = roles - {person.role.casefold()}
-    return tuple(decision for decision in decisions if (decision.role or "").casefold() not in others), len(roles) > 1
+    own = [decision for decision in decisions if concerns(decision, person)]
+    strays = [decision for decision in decisions if not any(concerns(decision, other) for other in plan.people)]
+    return own, strays, len(plan.people) > 1
+
+
+def concerns(decision: Decision, person: Person) -> bool:
+    return (decision.role or "").casefold() in ("", person.role.casefold(), (person.settings.role or "").casefold())
 
 
 class _Checkpoint:
     def __init__(self, processes: dict[str, _Process]) -> None:
         self.processes = processes
         self.merged_into: dict[str, str] = {}
+        self.live_dates: dict[str, date] = {}
         self.log: list[dict[str, Any]] = []
 
     def note(self, decision: Decision, text: str, *, is_applied: bool = True) -> None:
@@ -92,12 +99,24 @@ class _Checkpoint:
             "runs_per_year": (decision.runs_per_year, f"Frequency set to {decision.runs_per_year} runs a year."),
             "verdict": (decision.verdict, f"Verdict set to {str(decision.verdict).replace('_', ' ')}."),
         }
-        if decision.live_since:
-            self.note(decision, f"Automation live since {decision.live_since}; see changes.md.")
+        overrides = self.processes[decision.process].overrides
+        names = {
+            p.overrides.get("name", "").casefold() for p in self.processes.values() if p.overrides is not overrides
+        }
         for column, (value, text) in changes.items():
-            if value is not None:
-                self.processes[decision.process].overrides[column] = value
+            if column == "name" and value and str(value).casefold() in names:
+                self.note(decision, "Not renamed: another process was given that name.", is_applied=False)
+            elif column == "verdict" and value and overrides.get("is_selected") is False:
+                self.note(decision, "Not applied: a process left out of the detail has no verdict.", is_applied=False)
+            elif value is not None:
+                overrides[column] = value
                 self.note(decision, text)
+        self.go_live(decision, "its figures here cover the whole window, before and after")
+
+    def go_live(self, decision: Decision, standing: str) -> None:
+        if decision.live_since:
+            self.live_dates[decision.process] = decision.live_since
+            self.note(decision, f"Automation live since {decision.live_since}; {standing}. See changes.md.")
 
     def _steps(self, decision: Decision, reference: str | int) -> list[_Step]:
         steps = self.processes[decision.process].steps
@@ -117,7 +136,7 @@ def _found(task: Task) -> dict[str, _Process]:
 
 
 def _decide(task: Task) -> dict[str, Rows]:
-    decisions, is_team = task.given
+    decisions, strays, is_team = task.given
     checkpoint = _Checkpoint(_found(task))
     processes = checkpoint.processes
     found = set(processes)
@@ -132,10 +151,15 @@ def _decide(task: Task) -> dict[str, Rows]:
         if decision.process in processes:
             checkpoint.rescope(decision)
             checkpoint.override(decision)
-        elif decision.process not in found and (decision.role or not is_team):
+        elif decision.process in found:
+            if decision.model_dump(exclude_defaults=True).keys() - {"process", "role", "reason", "drop", "merge_into"}:
+                checkpoint.note(decision, "Not applied: the process was dropped or merged.", is_applied=False)
+        elif decision.live_since and decision.process in known_ids(task.client, task.person):
+            checkpoint.go_live(decision, "it is no longer seen")  # which is what a successful automation looks like
+        elif decision.role or not is_team:  # else it may be a colleague's, and the roll-up reports it if not
             checkpoint.note(decision, "Not applied: no listed process has this id.", is_applied=False)
-        elif decision.process in found and not (decision.drop or decision.merge_into):
-            checkpoint.note(decision, "Not applied: the process was dropped or merged.", is_applied=False)
+    for decision in strays:
+        checkpoint.note(decision, "Not applied: nobody has the role that it names.", is_applied=False)
     return {
         "process_members": [
             {"process_id": name, "cluster_no": number} for name, p in processes.items() for number in p.cluster_nos
@@ -160,11 +184,7 @@ def _decide(task: Task) -> dict[str, Rows]:
             | {"process_id": name, **process.overrides}
             for name, process in processes.items()
         ],
-        # Also of a process that is no longer seen, which is what a successful automation looks like.
-        "live_dates": [
-            {"process_id": name, "live_since": day}
-            for name, day in {d.process: d.live_since for d in decisions if d.live_since}.items()
-        ],
+        "live_dates": [{"process_id": name, "live_since": day} for name, day in checkpoint.live_dates.items()],
         "decision_log": [{"entry_no": number, **entry} for number, entry in enumerate(checkpoint.log, 1)],
     }
 

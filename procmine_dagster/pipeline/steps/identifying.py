@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from procmine_dagster.errors import InputError
-from procmine_dagster.home import write_files
+from procmine_dagster.home import Client, write_files
 from procmine_dagster.pipeline.stage import Rows, Step, Task
 
 FORMAT_VERSION = 1
@@ -52,6 +52,15 @@ def _new_id(prefix: str, signature: object, taken: set[str]) -> str:
     return name
 
 
+def known_ids(client: Client, person: str) -> set[str]:
+    """Of the routines of this and every earlier analysis."""
+    return set(_read_known(_store(client, person)))
+
+
+def _store(client: Client, person: str) -> Path:
+    return client.warehouse_folder / "process-ids" / f"{person}.json"
+
+
 def _read_known(path: Path) -> dict[str, Trace]:
     if not path.exists():
         return {}
@@ -76,7 +85,7 @@ def _identify(task: Task) -> dict[str, Rows]:
     kinds = {row["cluster_no"]: row["kind"] for row in task.records("cluster_labels") if row["cluster_no"] in starts}
     routines = {n: Trace(frozenset(screens[n]), frozenset(starts[n])) for n in sorted(kinds) if kinds[n] == "routine"}
 
-    path = task.client.warehouse_folder / "process-ids" / f"{task.person}.json"
+    path = _store(task.client, task.person)
     known = _read_known(path)
     ids = assign_ids(routines, known)
     _write_known(path, known | {ids[number]: trace for number, trace in routines.items()})
