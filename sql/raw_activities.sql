@@ -97,7 +97,9 @@ select
     case
         when w.set_aside_reason <> '' then null
         when n.person is not null
-            then timezone(w.timezone, to_timestamp(w.started_ms // 1000 - (e.utc_hour - q.cut_hour + 24) % 24 * 3600))::date
+            then timezone(
+                w.timezone, to_timestamp(w.started_ms // 1000 - (e.utc_hour - q.cut_hour + 24) % 24 * 3600)
+            )::date
         when w.timezone is not null then timezone(w.timezone, to_timestamp(w.started_ms // 1000))::date
         else epoch_ms(w.started_ms + if(q.cut_hour <= 10, -q.cut_hour, 24 - q.cut_hour) * 3600000)::date
     end as day,

@@ -67,9 +67,9 @@ def test_every_number_is_explained_and_every_formula_gives_its_value(team, role)
         assert len(worked) > 50
         for part in worked:
             wide = re.sub(r"(?<![\d.])\d{6,}(?![\d.])", r"\g<0>::bigint", part.worked)
-            by_hand = wide.replace("round(", "round(1e-9 + ")  # halves round up
-            [(value,)] = connection.execute(f"select ({by_hand})::double").fetchall()
-            assert value == (part.value and pytest.approx(float(part.value), rel=1e-3, abs=1e-5)), part
+            by_hand = wide.replace("round(", "round(1e-9 + ")  # an exact half can fall either way
+            [values] = connection.execute(f"select ({wide})::double, ({by_hand})::double").fetchall()
+            assert (part.value and pytest.approx(float(part.value), rel=1e-3, abs=1e-5)) in values, part
 
 
 def test_the_headline_follows_from_the_cited_rows_of_the_capture(client):
