@@ -104,6 +104,14 @@ def assumptions(facts: Facts, processes: list[Row]) -> list[Row]:
         f"Automating must pay back within {counted(cost['payback_limit_months'], 'month')}, and work under "
         f"{counted(cost['worth_changing_hours'], 'hour')} a year is left as it is.",
     ]
+    coverage = facts.row("coverage")
+    seen_a_year = coverage["days_per_week"] * cost["weeks_per_year"]
+    if coverage["working_days"] > 2 * coverage["days_per_week"] and abs(seen_a_year / cost["days_per_year"] - 1) > 0.25:
+        general.append(
+            f"The capture shows {counted(coverage['days_per_week'], 'working day')} in a usual week. If that is the "
+            f"person's real week, daily work is {'over' if seen_a_year < cost['days_per_year'] else 'under'}stated: "
+            "set year.working_days."
+        )
     unknown = {
         "role": settings.role,
         "location": settings.location,

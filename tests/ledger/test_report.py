@@ -1,5 +1,6 @@
 import json
 import re
+from datetime import date
 from pathlib import Path
 
 import jsonschema
@@ -110,3 +111,9 @@ def test_a_database_without_patterns_says_that_there_is_nothing_to_compare(tmp_p
     write_memorylane(client.inbox.parent / "bare.db", some_rows(8))
     ledger = ledger_of(analyse(client))
     assert (ledger.meta.data_quality_tier[0], ledger.patterns_cross_check) == ("1", [])
+
+
+def test_a_part_time_week_is_set_beside_the_assumed_year(tmp_path, client):
+    rows = [row for row in office_rows(15, 3, 0) if date.fromisoformat(row["start"][:10]).weekday() < 3]
+    assert "3 working days in a usual week" in report_of(analyse(make_client(tmp_path / "part", rows)))
+    assert "usual week" not in report_of(client)
