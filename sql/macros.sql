@@ -5,7 +5,7 @@ create or replace temp macro whole(figure) as round(round(figure, 6));
 
 create or replace temp macro tenths(figure) as whole(figure * 10) / 10;
 
-create or replace temp macro tidy_minutes(minutes) as round(minutes, if(minutes < 1, 2, 1));
+create or replace temp macro tidy_minutes(minutes) as if(minutes < 1, whole(minutes * 100) / 100, tenths(minutes));
 
 create or replace temp macro yearly_hours(minutes, runs_per_year) as tenths(minutes * runs_per_year / 60);
 

@@ -206,14 +206,14 @@ def _judge(step: Step, reading: Reading, is_templated: bool) -> tuple[bool, str]
 def _pain(step: Step, reading: Reading) -> str:
     runs = english.counted(step.runs_seen, "run")
     if step.revisits >= max(2, 0.1 * step.runs_seen):
-        return f"Returned to {step.revisits:,} times in {runs}"
+        return f"Revisited {step.revisits:,} times in {runs}"
     if len(reading.steps) > 1 and step is max(reading.steps, key=lambda other: other.share):
         return f"The longest step, done by hand in {runs}"
     if not step.is_on_path:
         return f"A detour in {step.runs_seen} of {reading.evidence.runs} runs"
     earlier = [other for other in reading.path if other.no < step.no]
     if earlier and earlier[-1].app != step.app and step.visits >= 10:
-        return f"Switched to {step.visits:,} times in {runs}"
+        return f"{step.visits:,} app switches in {runs}"
     return "None counted"
 
 

@@ -110,6 +110,13 @@ class Plan:
         own = overlay([own, self._tables("captures", Settings, folder) if folder else {}])
         if "salary" in own:  # their own pay must not lose to the client's general rate
             shared = {key: value for key, value in shared.items() if key != "hourly_rate"}
+        currencies = {table["currency"].strip().casefold() for table in (shared, own) if table.get("currency")}
+        has_own_pay = "salary" in own or "hourly_rate" in own
+        if len(currencies) > 1 and not has_own_pay and ("salary" in shared or "hourly_rate" in shared):
+            raise InputError(
+                f"{inbox.SETTINGS_FILE}: a person has their own currency, {own['currency']}, but the client's rate, "
+                "and nothing is converted. Give them an `hourly_rate` or `salary` too."
+            )
         return validate(Settings, overlay([shared, own]), inbox.SETTINGS_FILE)
 
 

@@ -162,7 +162,7 @@ def test_pains_and_decision_points_are_counted():
     )
     profile = profile_of(process)
     assert [step.pain for step in profile.steps] == [
-        "Returned to 7 times in 20 runs",
+        "Revisited 7 times in 20 runs",
         "A detour in 5 of 20 runs",
         "None counted",
     ]

@@ -122,3 +122,11 @@ def test_changes_follow_the_person_when_role_numbers_shift(team, tmp_path):
     assert "first analysis" in newcomer
     assert all("Steady" in part and "Shrunk" not in part and "No longer" not in part for part in others)
     assert ledger_of(client, "process-analysis-order-clerk-1.md").exec_rollup.overall_confidence.grade == "Low"
+
+
+def test_the_clients_rate_is_not_taken_for_one_in_a_persons_own_currency(tmp_path):
+    client = Client(tmp_path, "acme")
+    write_capture(client.inbox / "greta" / "capture.csv", office_rows(1))
+    (client.inbox / "client.toml").write_text('currency = "EUR"\nhourly_rate = 40\n[people.greta]\ncurrency = "JPY"')
+    with pytest.raises(InputError, match="own currency, JPY"):
+        _ = Plan(client).people
