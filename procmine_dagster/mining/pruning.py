@@ -47,9 +47,9 @@ def _bystanders(visits: list[Visit], runs: list[Run], doubtful: set[int], free: 
     idle = set()
     for screen, found in met.items():
         own = [[place for place in run if visits[place].screen == screen] for run in found]
-        is_chance = len(found) < 3 and bool(visits[own[0][0]].discard_reason)
-        is_owned = sum(map(len, own)) >= MOST * free[screen] and not is_chance
-        if len(found) >= FIRM * len(runs) and (len(runs) >= OFTEN or is_owned):
+        first, is_owned = visits[own[0][0]], sum(map(len, own)) >= MOST * free[screen]
+        is_chance = len(found) < 3 and (bool(first.discard_reason) or (first.is_open_ended and not is_owned))
+        if len(found) >= FIRM * len(runs) and (len(runs) >= OFTEN or is_owned) and not is_chance:
             continue
         if sum(_is_tied(visits, run, {screen}) for run in found) >= TIED * len(found):
             continue
