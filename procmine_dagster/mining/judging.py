@@ -37,6 +37,7 @@ class Evidence:
     has_fixed: bool  # one of them has an ID, or is a system's screen or a document whose name stays
     has_special: bool  # one of them is in an app made for one job
     has_system: bool  # and that app is known to be a business system
+    has_topic: bool  # a telling word stays in its titles in two apps
     discard_count: int  # usual screens that are presumed not to be work
     batch_share: float  # runs that another follows at once
     id_share: float  # distinct IDs for each run
@@ -65,7 +66,7 @@ class Evidence:
         if not self.has_system and self.leak_share() > MAX_LEAK:
             return False  # a topic that is everywhere for a while is a project
         if self.id_share < MOST and not self.has_system:
-            if not self.has_special and self.span_share < 0.5:
+            if (self.has_topic or not self.has_special) and self.span_share < 0.5:
                 return False  # so are documents that come and go
             if not self.has_special and self.step_count == 2 and self.batch_share > 0.5 > self.value_share:
                 return False  # so is going back and forth between two of them
@@ -117,6 +118,7 @@ def weigh_evidence(stream: Stream, routine: Routine, runs: list[Run], owned: set
     own = [by_screen[screen] for screen in usual if screen in owned and by_screen[screen]]
     days = sorted({visits[run[0]].day for run in orderly})
     known = knowledge.load("mining")
+    named = {(screens[screen].app, word) for screen in usual for word in stream.telling_words(screens[screen].text)}
     return Evidence(
         run_count=round(len(orderly) * len(runs) / len(sample)),
         orderly_share=len(orderly) / len(sample),
@@ -134,6 +136,7 @@ def weigh_evidence(stream: Stream, routine: Routine, runs: list[Run], owned: set
             not (screens[found[0].screen].is_general or found[0].discard_reason or found[0].group in ("", "Other"))
             for found in own
         ),
+        has_topic=len(named) > len({word for _, word in named}),
         discard_count=sum(bool(visit.discard_reason) for screen in usual for visit in by_screen[screen][:1]),
         batch_share=routine.batch_share,
         id_share=len({value for run in sample for place in run for value in visits[place].ids}) / len(sample),
