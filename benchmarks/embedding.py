@@ -14,11 +14,11 @@ import pandas as pd
 from scipy.cluster.vq import kmeans2
 from scipy.ndimage import uniform_filter1d
 
+from procmine_dagster.exports.kinds import export
 from procmine_dagster.home import Client
 from procmine_dagster.pipeline import engine, warehouse
 from procmine_dagster.pipeline.analysis import ANALYSIS
 from procmine_dagster.pipeline.plan import Plan
-from procmine_dagster.pipeline.queries import query
 from procmine_dagster.submission import submitted
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -38,7 +38,8 @@ def by_procmine(folder: Path, scorer: Path, scratch: Path) -> Outcome:
         engine.run(tables, ANALYSIS, plan, timed)
         seconds = time.perf_counter() - start
         engine.run(tables, ANALYSIS, plan)
-        return seconds, *_score(tables.execute(query("reports/assignments")).df(), folder, scorer, scratch)
+    export(client, "assignments", str(scratch / "predicted.csv"))
+    return seconds, *_score(scratch / "predicted.csv", folder, scorer)
 
 
 def by_embedding(folder: Path, scorer: Path, scratch: Path) -> Outcome:
@@ -62,13 +63,13 @@ def by_embedding(folder: Path, scorer: Path, scratch: Path) -> Outcome:
         labels = pd.Series(kmeans2(smoothed, process_count, iter=20, minit="++", seed=0)[1]).astype(str)
         seconds = embedding_seconds + time.perf_counter() - start
         predicted = pd.DataFrame({"id": rows["id"], "process": labels, "case": labels + " " + rows["start"].str[:10]})
-        outcomes.append((seconds, *_score(predicted, folder, scorer, scratch)))
+        predicted.to_csv(scratch / "predicted.csv", index=False)
+        outcomes.append((seconds, *_score(scratch / "predicted.csv", folder, scorer)))
     return max(outcomes, key=lambda outcome: outcome[1] + outcome[2])
 
 
-def _score(predicted: pd.DataFrame, folder: Path, scorer: Path, scratch: Path) -> tuple[float, float]:
-    predicted.to_csv(scratch / "predicted.csv", index=False)
-    files = [folder / "truth.csv", folder / "activities.csv", scratch / "predicted.csv"]
+def _score(predicted: Path, folder: Path, scorer: Path) -> tuple[float, float]:
+    files = [folder / "truth.csv", folder / "activities.csv", predicted]
     printed = subprocess.run([sys.executable, "-B", scorer, *files], capture_output=True, text=True, check=True).stdout
     scores = dict(map(str.split, printed.splitlines()))
     return float(scores["process_b3_f1"]), float(scores["case_b3_f1"])
