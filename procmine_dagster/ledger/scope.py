@@ -106,7 +106,8 @@ def assumptions(facts: Facts, processes: list[Row]) -> list[Row]:
     ]
     coverage = facts.row("coverage")
     seen_a_year = coverage["days_per_week"] * cost["weeks_per_year"]
-    if coverage["working_days"] > 2 * coverage["days_per_week"] and abs(seen_a_year / cost["days_per_year"] - 1) > 0.25:
+    is_telling = facts.rows("workload") and coverage["working_days"] > 2 * coverage["days_per_week"]
+    if is_telling and abs(seen_a_year / cost["days_per_year"] - 1) > 0.25:
         general.append(
             f"The capture shows {counted(coverage['days_per_week'], 'working day')} in a usual week. If that is the "
             f"person's real week, daily work is {'over' if seen_a_year < cost['days_per_year'] else 'under'}stated: "

@@ -5,6 +5,32 @@ with people as (
         person,
         if(count(*) over () > 1, '-' || row_number() over (order by role), '') as suffix
     from cost_basis
+),
+
+labelled as (
+    select
+        r.*,
+        l.case_no,
+        l.left_out_reason,
+        n.noise_reason,
+        last_value(l.case_no ignore nulls) over (order by r.row_no) as case_before,
+        last_value(l.case_no ignore nulls) over (order by r.row_no desc) as case_after
+    from raw_activities as r
+    left join noise_rows as n on r.person = n.person and r.row_no = n.row_no
+    left join row_labels as l on r.person = l.person and r.row_no = l.row_no
+    where r.person = getvariable('person')
+),
+
+-- A blank or system window in the middle of other work, such as a dialog, is listed with that case. It stays noise,
+-- and a routine's runs keep exactly the rows that their figures count.
+enclosed as (
+    select
+        r.row_no,
+        c.case_no
+    from labelled as r
+    inner join cases as c on r.person = c.person and r.case_before = c.case_no and r.case_after = c.case_no
+    inner join clusters as k on c.person = k.person and c.cluster_no = k.cluster_no
+    where r.noise_reason in ('blank', 'system') and k.kind <> 'routine'
 )
 
 select
@@ -13,16 +39,14 @@ select
     coalesce(k.cluster_id || '-' || c.run_no || p.suffix, '') as case_id,
     coalesce(w.tier, k.tier, '') as tier,
     case when c.is_clean then 'clean' when not c.is_clean then 'possible' else '' end as match,
-    coalesce(nullif(r.set_aside_reason, ''), 'noise: ' || n.noise_reason, l.left_out_reason, '') as left_out_reason,
+    coalesce(nullif(r.set_aside_reason, ''), 'noise: ' || r.noise_reason, r.left_out_reason, '') as left_out_reason,
     r.source_row
-from raw_activities as r
+from labelled as r
 inner join people as p on r.person = p.person
-left join noise_rows as n on r.person = n.person and r.row_no = n.row_no
-left join row_labels as l on r.person = l.person and r.row_no = l.row_no
-left join cases as c on l.person = c.person and l.case_no = c.case_no
+left join enclosed as e on r.row_no = e.row_no
+left join cases as c on r.person = c.person and coalesce(r.case_no, e.case_no) = c.case_no
 left join clusters as k on c.person = k.person and c.cluster_no = k.cluster_no
 left join process_members as m on c.person = m.person and c.cluster_no = m.cluster_no
 left join workload as w on m.person = w.person and m.process_id = w.process_id
-where r.person = getvariable('person')
 qualify row_number() over (partition by r.activity_id order by r.set_aside_reason, r.row_no) = 1
 order by r.row_no

@@ -1,8 +1,9 @@
 import re
 from collections import Counter
+from datetime import datetime, timedelta
 from xml.etree import ElementTree
 
-from tests.builders import ledger_of, office_rows
+from tests.builders import analyse, ledger_of, make_client, office_rows
 from tests.exports.reading import exported, lines
 
 XES = "{http://www.xes-standard.org/}"
@@ -19,6 +20,21 @@ def test_assignments_have_a_line_for_each_row_under_its_own_id(acme, tmp_path):
     for process in ledger_of(acme).processes:
         cases = {row["case"] for row in rows if row["process"] == process.id and row["match"] == "clean"}
         assert len(cases) == process.frequency.occurrences_clean
+
+
+def test_a_blank_window_is_listed_with_the_other_work_around_it_but_never_with_a_run(tmp_path):
+    rows = office_rows(days=5)
+    writing = rows.pop()
+    for number, title in enumerate((writing["title"], "", writing["title"])):
+        start = datetime.fromisoformat(writing["start"]) + timedelta(minutes=(0, 20, 21)[number])
+        end = start + timedelta(minutes=20 if title else 1)
+        rows.append(writing | {"id": f"w{number}", "title": title, "start": start.isoformat(), "end": end.isoformat()})
+    rows[1]["title"] = ""
+    client = analyse(make_client(tmp_path / "home", rows))
+    by_id = {row["id"]: row for row in lines(exported(client, "assignments", tmp_path / "a.csv"))}
+    assert by_id["w0"]["case"] == by_id["w1"]["case"] == by_id["w2"]["case"] != ""
+    assert by_id["w1"]["left_out_reason"] == by_id["r2"]["left_out_reason"] == "noise: blank"
+    assert by_id["r1"]["case"] == by_id["r3"]["case"] != by_id["r2"]["case"] == ""
 
 
 def test_ids_stay_joinable_unless_they_are_personal_or_a_formula(team, tmp_path):
