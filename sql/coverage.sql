@@ -63,7 +63,7 @@ block_starts as (
 numbered as (
     select
         *,
-        count(*) filter (is_start) over (partition by person order by row_no) as block_no
+        sum(is_start::integer) over (partition by person order by row_no rows unbounded preceding) as block_no
     from block_starts
 ),
 

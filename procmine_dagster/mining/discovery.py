@@ -1,9 +1,6 @@
 """The order of discovery: routines first, then peeks and discards, then topics for whatever is left."""
 
-import gc
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
@@ -25,19 +22,6 @@ NEVER_WORK = ("client_list", "personal_messaging", "entertainment")
 DISCARDED_ALONE = ("learning", "browsing", "programming", "file_management")
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Discovery makes millions of small objects and no cycles. Scanning them costs a third, and more as they grow."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_collector_paused()
 def discover(activities: pd.DataFrame, gap_minutes: float = 5) -> Discovery:
     """Find the sessions, runs and clusters in one person's rows, which have the columns of `ACTIVITY_COLUMNS`."""
     gap, gap_reason = calibrate_gap(activities, float(gap_minutes))

@@ -1,5 +1,6 @@
 """Run a stage's Python step for batches of people, over the cores where that pays."""
 
+import gc
 import multiprocessing
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from concurrent.futures import Future, wait
@@ -76,7 +77,13 @@ def _spread(batches: Iterable[list[Call]], workers: int) -> Iterator[list[Result
 
 
 def _call(step: Step, task: Task, role: str) -> Result:
+    was_collecting = gc.isenabled()
+    if step.is_heavy:  # it makes millions of small objects that live to its end, and scanning them costs a third
+        gc.disable()
     try:
         return step.run(task)
     except InputError as error:
         raise InputError(f"{role}: {error}" if role else str(error)) from None
+    finally:
+        if was_collecting:
+            gc.enable()

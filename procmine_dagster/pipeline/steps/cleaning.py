@@ -1,10 +1,7 @@
 """Replace personal details with pseudonyms, name the logical apps and mark the noise."""
 
 import csv
-import gc
 import io
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import pandas as pd
@@ -37,19 +34,6 @@ def given(plan: Plan, person: Person) -> tuple[AppSettings, PrivacySettings, tup
     return person.settings.apps, person.settings.privacy, working_names(person.settings)
 
 
-@contextmanager
-def _without_cycle_collection() -> Iterator[None]:
-    """Cleaning makes many small objects that all live to the end, so collecting meanwhile frees nothing."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_without_cycle_collection()
 def _clean(task: Task) -> dict[str, Rows]:
     apps, privacy, keep = task.given
     rows = task.tables["raw_activities"]
