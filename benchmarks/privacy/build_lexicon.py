@@ -94,6 +94,16 @@ def multilingual_words():
     return {fold(entry) for entry in entries if len(entry) > 3 and entry.isalpha() and entry.islower()}
 
 
+def mostly_lower_case():
+    """The words that a far larger vocabulary, in order of frequency, has more often without a capital than with one."""
+    entries = Path(hf_hub_download("sentence-transformers/LaBSE", "vocab.txt")).read_text(encoding="utf-8").split()
+    lower, capitalised = {}, {}
+    for rank, entry in enumerate(entries):
+        if len(entry) > 4 and entry.isalpha() and (entry.islower() or entry.istitle()):
+            (lower if entry.islower() else capitalised).setdefault(fold(entry), rank)
+    return {word for word, rank in lower.items() if word.isascii() and rank < capitalised.get(word, len(entries))}
+
+
 def is_base_form(word):
     return not word.endswith(("s", "ed", "ing", "ly", "al", "ion", "ment", "ive", "ize", "ate"))
 
@@ -182,6 +192,9 @@ def main(dictionary):
     names = (given | surnames | counted_given | set(counted[:40_000])) - words
     TARGET.with_name("privacy_spelling.bin").write_bytes(spelling_weights(names, words | (native_words() - names)))
     given |= counted_given - words - things
+    declined = {name[:-1] + ending for name in common_given if name.endswith("a") for ending in ("u", "y", "e", "ou")}
+    foreign |= mostly_lower_case() - declined - given - counted_given - surnames - set(counted) - things
+    words = english | foreign
 
     # Which given names that are also words still count as names is a judgment, made in privacy_words.toml.
     lexicon = {
@@ -190,6 +203,7 @@ def main(dictionary):
         "foreign": foreign - english,
         "things": things,
         "given": given - english - foreign,
+        "given_also_foreign": (given & multilingual) - english - foreign,
         "words_also_given": given & words,
         "seldom_given": rarer_than(4.7, (given | counted_given) & words),
         "seldom_surnames": rarer_than(4.3, words.intersection(counted[:40_000]))

@@ -16,6 +16,7 @@ from pathlib import Path
 import pandas as pd
 
 from procmine_dagster.privacy import PSEUDONYM, Screen, pseudonymise
+from procmine_dagster.privacy.lexicon import cue
 from procmine_dagster.settings import PrivacySettings
 
 LABEL = re.compile(r"\{([nipk]):(.+?)\}")
@@ -26,24 +27,7 @@ MEASURES = {
     "k": "working names lost",
 }
 # A title such as "Dr" is labelled with the name but identifies nobody.
-HONORIFICS = {
-    "mr",
-    "mrs",
-    "ms",
-    "dr",
-    "atty",
-    "jr",
-    "ing",
-    "encik",
-    "puan",
-    "paní",
-    "panu",
-    "frau",
-    "herr",
-    "herrn",
-    "sra",
-    "mme",
-}
+HONORIFICS = {"jr", *cue("titles").words}
 TARGETS = {"i": (100, 100), "n": (97, 100), "k": (0, 3)}
 SETTINGS = PrivacySettings()
 
@@ -122,6 +106,10 @@ def speed():
         "anna ",
         "The ",
         "knee cancer ",
+        "echo a ",
+        "zip ",
+        "Anna: you ",
+        "Adresa: A 1, ",
     ]
     for size in (100_000, 200_000):
         worst = max((seconds(screen.redact, unit * (size // len(unit))), unit) for unit in units)

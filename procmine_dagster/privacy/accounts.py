@@ -4,6 +4,7 @@ import re
 
 from procmine_dagster.privacy import signs
 from procmine_dagster.privacy.lexicon import cue, look_up
+from procmine_dagster.privacy.passwords import command_passwords, names_program
 from procmine_dagster.privacy.rules import Hit, Rule, RuleSet
 
 # A key that is cut short still goes, as far as its encoded lines reach.
@@ -13,7 +14,10 @@ PRIVATE_KEY = re.compile(
 )
 
 _VALUE = r"""(?:(?P<quote>["'])(?=[^\s,:}\]]))?(?P<value>(?(quote)[^"'\n]{1,2000}|[^\s"'`&;|<>)\]]+(?<![.,\\])))"""
-_PASSWORD = r"password|passwd|passwort|passphrase|passcode|pwd|heslo|wachtwoord|kennwort|contraseña"
+_PASSWORD = (
+    r"password|passwd|passwort|passphrase|passcode|pwd|\bpw|heslo|hasło|wachtwoord|kennwort|contraseña|senha|пароль"
+    r"|mot de passe|kata (?:laluan|sandi)"
+)
 _SECRET = (
     rf"{_PASSWORD}|secret|token|(?:api|access|secret|private|account|license)[_ -]?key|credentials?|signature|_pass"
 )
@@ -132,7 +136,7 @@ _CREDENTIALS = RuleSet(
 )
 _ACCOUNT_SIGN = re.compile(r"[@\\=]|at[)\]]|-users-|-home-|user|/home/|\bu/|\.(?:com|me)/")
 _CREDENTIAL_SIGN = re.compile(
-    rf"=|^-[-pau]|://[\w-]{{24,200}}@|(?:hooks|bearer|cookie|authorization|key|{_SECRET})(?![^\W\d_])"
+    rf"=|^-[-pau]|://[\w-]{{24,200}}@|(?:hooks|bearer|cookie|authorization|key|passe|laluan|sandi|{_SECRET})(?![^\W\d_])"
 )
 _SHORTEST_TOKEN = 13
 
@@ -144,12 +148,15 @@ def account_signs(chunk: str) -> int:
         (signs.TOKEN if len(chunk) >= _SHORTEST_TOKEN and _TOKENS.hits(chunk) else 0)
         | (signs.CREDENTIAL if _CREDENTIAL_SIGN.search(lowered) else 0)
         | (signs.ACCOUNT if _ACCOUNT_SIGN.search(lowered) else 0)
+        | (signs.COMMAND if names_program(chunk) else 0)
     )
 
 
 def account_details(text: str, shown: int) -> list[Hit]:
     """Every address, handle and credential in a text that shows these signs."""
     hits = _TOKENS.hits(text) if shown & signs.TOKEN else []
+    if shown & signs.COMMAND:
+        hits += command_passwords(text)
     if shown & signs.CREDENTIAL:
         hits += _CREDENTIALS.hits(text)
         if "PRIVATE KEY" in text:

@@ -1,4 +1,4 @@
-"""Names in Chinese, Japanese and Korean, which neither capitals nor spaces set apart."""
+"""Names in Chinese, Japanese, Korean and Thai, which neither capitals nor spaces set apart."""
 
 import re
 from collections.abc import Iterator
@@ -9,8 +9,11 @@ from procmine_dagster.privacy.name_parts import Belief
 from procmine_dagster.privacy.names import Candidate
 
 _HAN = "\u4e00-\u9fff々"
-SCRIPTS = re.compile(f"[{_HAN}\uac00-\ud7a3]")
+SCRIPTS = re.compile(f"[{_HAN}\uac00-\ud7a3ァ-ヺ\u0e01-\u0e4e]")
 _HONORIFIC = "先生|女士|小姐|经理|經理|老师|老師|さん|様|さま|部長|課長"
+_KOREAN_TITLE = "님|씨|과장|대리|부장|차장|팀장|사원|대표|선생"
+# Each also starts a few ordinary words, such as those for quality and employer.
+_THAI_TITLE = "(?<![ก-๎])(?:คุณ(?!ภาพ|สมบัติ|ค่า|ลักษณะ|วุฒิ)|นางสาว|นาง|นาย(?!จ้าง|หน้า|ก))"
 _NOT_IN_A_NAME = "的和与與给給及了在是"
 
 
@@ -26,7 +29,11 @@ def _patterns() -> dict[str, re.Pattern[str]]:
         "titled": re.compile(rf"(?:(?<![{_HAN}])[{_HAN}]{{2,4}}|{surname})(?={_HONORIFIC})"),
         "japanese": re.compile(rf"(?<![{_HAN}])([{_HAN}]{{2,5}})(?:[ \u3000]([{_HAN}]{{1,3}}))?(?![{_HAN}])"),
         "korean": re.compile(
-            rf"(?<![가-힣])[{''.join(listed('hangul_surnames'))}]([가-힣]{{2}})(?=( ?님|씨)|[^가-힣]|$)"
+            rf"(?<![가-힣])[{''.join(listed('hangul_surnames'))}]([가-힣]{{2}})(?=( ?(?:{_KOREAN_TITLE}))|[^가-힣]|$)"
+        ),
+        "addressed": re.compile(
+            r"(?<![ァ-ー])[ァ-ー]{2,10}(?:[ ・][ァ-ー]{2,10})?(?=さん|様|さま)"
+            rf"|(?:{_THAI_TITLE}) ?(?P<name>[ก-๎]{{2,15}}(?: [ก-๎]{{2,20}})?)(?![ก-๎])"
         ),
     }
 
@@ -54,6 +61,9 @@ def find_east_asian_names(text: str) -> Iterator[Candidate]:
                 belief = Belief.LIKELY if given in compiled("given") else Belief.DOUBTFUL
                 yield _candidate(match, belief, match.end(1) if match[1][size:] else None)
                 break
+    for match in patterns["addressed"].finditer(text):
+        part = "name" if match["name"] else 0
+        yield Candidate(*match.span(part), (look_up(match[part].split()[0]),), Belief.LIKELY)
     for match in patterns["korean"].finditer(text):
         if match[2] or match[1] in compiled("given"):
             yield _candidate(match, Belief.LIKELY)

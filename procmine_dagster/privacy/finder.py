@@ -18,6 +18,7 @@ from procmine_dagster.privacy.phrases import Phrases
 from procmine_dagster.privacy.private_life import private_details, private_signs
 from procmine_dagster.privacy.roster import Roster
 from procmine_dagster.privacy.rules import Hit
+from procmine_dagster.privacy.searches import find_searched_names, is_search_engine
 from procmine_dagster.privacy.text import HAS_CONTENT, WORD, PlainView, blank, fold, lower_case_words
 from procmine_dagster.settings import PrivacySettings
 
@@ -30,7 +31,8 @@ _NAMES = Passages(may_start_name, lambda tokens: list(find_names(tokens)))
 def _rule_signs(chunk: str) -> int:
     words = lower_case_words(chunk)
     unspaced = signs.UNSPACED if SCRIPTS.search(chunk) else 0
-    return account_signs(chunk) | number_signs(chunk, words) | private_signs(chunk, words) | unspaced
+    search = signs.SEARCH if is_search_engine(words) else 0
+    return account_signs(chunk) | number_signs(chunk, words) | private_signs(chunk, words) | unspaced | search
 
 
 @dataclass(slots=True)
@@ -77,6 +79,8 @@ class Finder:
             candidates.append(Candidate(start + shift, end + shift, words, belief))
         if shown & signs.UNSPACED:
             candidates += find_east_asian_names(rest)
+        if shown & signs.SEARCH:
+            candidates += find_searched_names(rest)
         if candidates:
             candidates = [found for found in candidates if not self._kept_words.issuperset(map(_KEY, found.words))]
         return Reading(view, hits, candidates, rest, chunks)

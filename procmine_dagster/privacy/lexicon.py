@@ -55,6 +55,17 @@ def cue(name: str) -> Cue:
     )
 
 
+@cache
+def _cue_words() -> frozenset[str]:
+    names = ("titles", "people", "parties", "addressing", "deeds", "trade_papers")
+    return frozenset(fold(word) for name in names for word in cue(name).words)
+
+
+def is_cue_word(key: str) -> bool:
+    """Whether a folded word is part of a phrase that goes before or after a name."""
+    return key in _cue_words()
+
+
 def endings(name: str) -> tuple[str, ...]:
     """A list of privacy_cues.toml whose entries end a word."""
     return tuple(sorted(cue(name).keys))
@@ -133,6 +144,11 @@ def is_word(key: str) -> bool:
     return key in compiled("english") or key in compiled("foreign") or key in listed("words")
 
 
+def _is_declined_given(key: str) -> bool:
+    """Aleny and Aleně, from Alena."""
+    return key.endswith(("y", "e")) and is_common_given(f"{key[:-1]}a")
+
+
 def _senses(key: str, is_accented: bool) -> _Senses:
     given = key in compiled("given")
     surname = key in compiled("surnames") or key in listed("surnames")
@@ -146,6 +162,8 @@ def _senses(key: str, is_accented: bool) -> _Senses:
         return _Senses(True, surname)
     if key in listed("trades"):
         return _Senses(False, surname, ordinary=True)
+    if is_accented and key in compiled("english") and _is_declined_given(key):
+        return _Senses(given=True)  # Věry, which only loses its accent to become an English word
     if key in compiled("english"):
         return _Senses(False, surname, ordinary=True, weakly=is_accented or key in compiled("rare_english"))
     if key in compiled("things") and key not in listed("surnames"):
@@ -174,8 +192,8 @@ def _guessed_senses(key: str) -> _Senses:
             given, surname = stem in compiled("given"), stem in compiled("surnames")
             if (given or surname) and not is_word(stem):
                 return _Senses(given, surname)
-    if key.endswith(("y", "e")) and is_common_given(f"{key[:-1]}a"):
-        return _Senses(given=True)  # Aleny and Aleně, from Alena
+    if _is_declined_given(key):
+        return _Senses(given=True)
     if key.endswith(_endings("surname_endings")) or re.fullmatch("mc.+|[а-я]{3,}[ое]ва?", key):
         return _Senses(surname=True)
     if odds > _NAME_DESPITE_PARTS:

@@ -4,12 +4,13 @@ import re
 from enum import IntEnum
 from functools import lru_cache
 
-from procmine_dagster.privacy.lexicon import Word, compiled, is_common_given, is_word, listed
+from procmine_dagster.privacy.lexicon import Word, compiled, is_common_given, is_cue_word, is_word, listed
 from procmine_dagster.privacy.spelling import name_odds
 from procmine_dagster.privacy.tokens import Tokens, is_trade
 
 _LONGEST_NAME = 5
 _UNLIKE_ONE_NAME, _UNLIKE_TWO_NAMES = -2.5, -4.5  # log odds from spelling
+_STRAY_PART = 1.0
 _PATRONYMIC = re.compile(r"(?i) (?:a/[lp]|[sd]/o|binti|bte|ibn) ")  # son of, daughter of
 _PINYIN = re.compile(r"(?:(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])[aeiou]{1,3}(?:ng?)?){2}")
 
@@ -143,6 +144,18 @@ def _capitalised_pair(first: Word, second: Word) -> Belief:
     return Belief.DOUBTFUL if not belief and _are_strangers(first, second) else belief
 
 
+def _fills_field(tokens: Tokens, index: int, following: int) -> bool:
+    """Whether a possible given name and surname are a whole run of capitalised words, as in "Reg Bolt - Pay"."""
+    first, second = tokens.words[index], tokens.words[following]
+    if tokens.continues(index) or tokens.continues(following + 1) or first.is_upper != second.is_upper:
+        return False
+    if may_be_given(first) and first.key not in listed("places"):
+        is_odd = second.is_unknown or _is_guessed_word(second)
+        return may_be_surname(second) or second.is_name_like or (is_odd and first.is_weakly_ordinary)
+    is_rare = first.is_weakly_ordinary and first.key not in compiled("english") and name_odds(first.key) > 0
+    return is_rare and second.is_name_like and not _is_office_word(first)
+
+
 def _lower_case_pair(first: Word, second: Word, gap: str) -> Belief:
     """Without capitals the lists must carry the case alone. A gap other than a space, as in a file name, helps."""
     if min(len(first.key), len(second.key)) < 3 or (len(first.key + second.key) < 7 and not first.is_caseless):
@@ -156,12 +169,13 @@ def _lower_case_pair(first: Word, second: Word, gap: str) -> Belief:
         is_odd = second.is_weakly_ordinary and not first.is_caseless and (is_tied or not is_word(second.key))
         return Belief.LIKELY if not second.is_ordinary or may_be_surname(second) or is_odd else Belief.NONE
     if not is_tied:
-        is_possible = first.is_unknown and first.is_name_like and second.is_listed and second.is_surname
+        is_surname = second.is_listed and second.is_surname
+        is_possible = is_surname and (first.is_name_like or (first.is_weakly_ordinary and may_be_given(first)))
         return Belief.DOUBTFUL if is_possible else Belief.NONE
     if first.is_listed and second.key == "jan":
         return Belief.LIKELY
     if second.is_sure_given:
-        is_possible = may_be_surname(first) or _are_strangers(first, second)
+        is_possible = may_be_surname(first) or _are_strangers(first, second) or _is_guessed_word(first)
     elif first.is_listed:
         is_possible = second.is_name_like or (first.is_surname and is_usual_given(second))
     else:
@@ -179,6 +193,19 @@ def _is_second_syllable(tokens: Tokens, index: int) -> bool:
     return is_short and not word.is_thing and (word.is_given or word.key == "young" or not is_english)
 
 
+def _is_listed_surname(tokens: Tokens, index: int) -> bool:
+    return (
+        tokens.gap(index) == " "
+        and tokens.words[index].is_capitalised
+        and tokens.words[index].key in listed("surnames")
+    )
+
+
+def _is_plain_english(word: Word) -> bool:
+    is_syllable = word.key in listed("surnames") and word.key not in listed("rarely_surname")
+    return (word.key in compiled("english") or word.key in listed("words")) and not is_syllable
+
+
 def _is_three_syllable_name(tokens: Tokens, index: int) -> bool:
     """A Chinese name as Malaysia writes it, surname first, in which any syllable may be an English word."""
     words = tokens.words[index : index + 3]
@@ -186,7 +213,7 @@ def _is_three_syllable_name(tokens: Tokens, index: int) -> bool:
         words[0].key in listed("surnames")
         and tokens.gap(index + 1) == tokens.gap(index + 2) == " "
         and all(word.is_capitalised and len(word.key) <= 5 for word in words)
-        and not all(word.key in compiled("english") or word.key in listed("words") for word in words[1:])
+        and not all(_is_plain_english(word) for word in words[1:])
         and not tokens.is_company(index, index + 1)
     )
 
@@ -208,7 +235,7 @@ def _surname_first(tokens: Tokens, index: int) -> Belief:
     second = tokens.words[index + 1]
     if gap == "/" and not (first.is_upper and second.is_upper):
         return Belief.NONE
-    if first.is_given and tokens.next_part(index + 1) is not None:
+    if first.is_given and not (first.is_upper and first.is_surname) and tokens.next_part(index + 1) is not None:
         return Belief.NONE  # the second starts a name of its own
     if second.is_sure_given:
         opens_part = first.is_surname if tokens.gap(index) != " " else tokens.words[index - 1].is_particle
@@ -233,6 +260,8 @@ def pair(tokens: Tokens, index: int) -> tuple[Belief, int]:
     second = tokens.words[following]
     if first.is_particle and not first.is_capitalised:
         return Belief.NONE, index
+    if first.is_capitalised and _is_second_syllable(tokens, following) and _is_listed_surname(tokens, following + 1):
+        return Belief.LIKELY, following + 1
     if first.is_capitalised and second.is_capitalised:
         belief = _capitalised_pair(first, second)
         is_linked = _PATRONYMIC.fullmatch(tokens.text, tokens.ends[index], tokens.starts[following])
@@ -252,10 +281,44 @@ def pair(tokens: Tokens, index: int) -> tuple[Belief, int]:
             belief is Belief.DOUBTFUL and _is_phrase(tokens, index, following)
         ):
             belief = Belief.NONE
+        elif not belief and following == index + 1 and _fills_field(tokens, index, following):
+            belief = Belief.DOUBTFUL
         return belief, following
     if first.is_capitalised and tokens.gap(following) == " " and not second.is_listed:
         return Belief.NONE, index
     return _lower_case_pair(first, second, tokens.gap(following)), following
+
+
+def is_stray_part(word: Word) -> bool:
+    """Whether a word beside a name is more likely the rest of it than a heading or a document's kind."""
+    if not word.is_capitalised or word.is_upper or word.is_particle or _is_office_word(word) or is_trade(word):
+        return False
+    if word.key in compiled("english"):
+        return word.is_weakly_ordinary and name_odds(word.key) > _STRAY_PART
+    return not word.is_thing and not is_cue_word(word.key) and (len(word.key) <= 3 or name_odds(word.key) > 0)
+
+
+def complete(tokens: Tokens, first: int, last: int) -> tuple[int, int]:
+    """A name with the word that only a neighbour shows to belong to it, since half a name still identifies."""
+    words = tokens.words
+    if not words[first].is_capitalised:
+        return first, last
+    if tokens.gap(first) in (" ", "-") and words[first - 1].is_capitalised and not is_cue_word(words[first - 1].key):
+        before = words[first - 1]
+        is_hyphened = tokens.gap(first) == "-" and not before.is_upper and not is_word(before.key)
+        lacks_given = first == last and not words[first].is_given and not tokens.continues(first - 1)
+        if (may_be_given(before) and not before.is_upper) or is_hyphened or (lacks_given and is_stray_part(before)):
+            return first - 1, last
+    if first == last and tokens.continues(last + 1) and not tokens.continues(last + 2):
+        after = words[last + 1]
+        is_bare_initial = after.is_initial and tokens.text[tokens.ends[last + 1] : tokens.ends[last + 1] + 1] in (
+            "",
+            " ",
+        )
+        is_short = len(after.key) in (2, 3) and not after.is_upper and not _is_office_word(after)
+        if is_stray_part(after) or (is_bare_initial and words[first].is_given) or (is_short and words[first].is_listed):
+            return first, last + 1
+    return first, last
 
 
 def extend(tokens: Tokens, first: int, last: int) -> int:
@@ -279,6 +342,7 @@ def extend(tokens: Tokens, first: int, last: int) -> int:
         )
         is_unknown_part = word.is_unknown or (word.is_weakly_ordinary and needs_surname)
         is_unknown_part = is_unknown_part and word.is_capitalised and word.is_upper == tokens.words[last].is_upper
+        is_unknown_part = is_unknown_part or (needs_surname and word.is_upper and word.is_name_like)  # as in France
         is_part = is_part or (needs_surname and may_be_surname(word) and (word.is_capitalised or following > last + 1))
         if not (is_part or is_unknown_part) or (is_trade(word) and (last > first or not word.is_surname)):
             break

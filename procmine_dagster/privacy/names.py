@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from procmine_dagster.privacy.lexicon import Word, cue, is_common_given, is_word, listed, look_up
+from procmine_dagster.privacy.lexicon import Word, compiled, cue, is_common_given, is_word, listed, look_up
 from procmine_dagster.privacy.name_parts import (
     Belief,
+    complete,
     extend,
     is_product,
     is_usual_given,
@@ -18,11 +19,15 @@ from procmine_dagster.privacy.name_parts import (
     pair,
 )
 from procmine_dagster.privacy.rules import precedes, with_cues
+from procmine_dagster.privacy.spelling import name_odds
 from procmine_dagster.privacy.tokens import Tokens, pieces
 
+# Log odds from spelling that make a name of an odd word after "to" or "from", before "'s", and with no cue at all.
+_PARTY_ODDS, _OWNER_ODDS, _LONE_ODDS = -0.5, 2.0, 2.5
 # As directories and citations write a name: "Vries, A.B. de (Anneke)".
 _INITIALS_AFTER = re.compile(
-    r" [A-Z]\.(?![\w.]| \w)|, [A-Z]\.(?: ?[A-Z]\.){0,3}(?:(?: [a-z]{2,3}){0,2} \([^\W\d_]{2,20}\))?"
+    r" [А-Я]\. ?[А-Я]\.| [A-Z]\.(?![\w.]| \w)|, [A-Z]\.(?: ?[A-Z]\.){0,3}(?:(?: [a-z]{2,3}){0,2} \([^\W\d_]{2,20}\))?"
+    r"| (?:van de[nr]?|van|de|ten|ter)(?= [-|(]|$)"
 )
 
 
@@ -90,6 +95,48 @@ def _is_among_names(tokens: Tokens, index: int) -> bool:
     return False
 
 
+def _is_addressed(tokens: Tokens, index: int) -> bool:
+    """Whether a sentence treats a lone odd word as a person: "Thanked Blessing for it", "read Nonna's draft"."""
+    word = tokens.words[index]
+    if word.is_thing or word.is_listed or tokens.continues(index + 1):
+        return False
+    if not tokens.text[tokens.starts[index] : tokens.ends[index]].istitle():
+        return False
+    is_odd = word.is_unknown or (word.is_weakly_ordinary and word.key not in compiled("english"))
+    if not (is_odd or may_be_given(word)) or word.key in listed("places"):
+        return False
+    if tokens.text.startswith(("'s ", "’s "), tokens.ends[index]):
+        is_owner = tokens.gap(index + 2) == " " and not tokens.words[index + 2].is_capitalised
+        return is_owner and (word.is_unknown or may_be_given(word) or name_odds(word.key) > _OWNER_ODDS)
+    if _has_cue(tokens, index, "addressing"):
+        return True
+    # After "from" or "with" it is as often a firm or a tool, so the word must look the part.
+    looks_right = (
+        name_odds(word.key) > _PARTY_ODDS if word.is_unknown else may_be_given(word) and word.is_weakly_ordinary
+    )
+    if not looks_right or tokens.words[index - 1].is_capitalised or not _has_cue(tokens, index, "parties"):
+        return False
+    return not precedes(r"<trade_papers> (?:[\w#/-]{0,16}\d )?\w{1,8} ", tokens.text, tokens.starts[index])
+
+
+def _is_spelt_as_name(tokens: Tokens, index: int) -> bool:
+    key = tokens.words[index].key
+    follows_trade = tokens.continues(index) and tokens.words[index - 1].key in listed("trades")  # Elektro Brandlhuber
+    return len(key) > 4 and name_odds(key) > _LONE_ODDS and not follows_trade
+
+
+def _is_foreign_noun(tokens: Tokens, index: int) -> bool:
+    """Whether a given name that is a word in some language is used as that, as in "Alta de paciente"."""
+    rest = tokens.words[index + 1 : index + 3]
+    return (
+        tokens.words[index].key in compiled("given_also_foreign")
+        and tokens.gap(index) != " "
+        and tokens.gap(index + 1) == tokens.gap(index + 2) == " "
+        and rest[0].is_particle
+        and not rest[1].is_capitalised
+    )
+
+
 def _by_context(tokens: Tokens, first: int, last: int, belief: Belief) -> Belief:
     """Raise the case for words that the lists alone leave open."""
     word = tokens.words[first]
@@ -98,19 +145,33 @@ def _by_context(tokens: Tokens, first: int, last: int, belief: Belief) -> Belief
         is_cued = word.is_listed and (_has_cue(tokens, first, "people") or _has_cue(tokens, first, "titles"))
         has_initial = first > 0 and len(tokens.words[first - 1].key) == 1 and tokens.gap(first) in (".", "_")
         is_account = has_initial and word.is_listed and word.is_surname and tokens.gap(first - 1) != "."
-        return Belief.LIKELY if is_lone_given or is_cued or is_account else belief
+        if is_lone_given or is_cued or is_account:
+            return Belief.LIKELY
+        is_owner = word.is_name_like and with_cues("[_-](?:<people>|<national_id>)").match(
+            tokens.text, tokens.ends[first]
+        )
+        return Belief.DOUBTFUL if is_owner and not belief else belief
     could_be_name = not word.is_ordinary or is_usual_given(word) or word.key == "jan"
     is_odd = word.is_surname or word.is_weakly_ordinary
     if (could_be_name or is_odd) and not is_product(word) and _has_cue(tokens, first, "titles"):
         return Belief.SURE
-    if word.is_weakly_ordinary and not is_word(word.key) and _has_cue(tokens, first, "people"):
+    is_rare = word.is_weakly_ordinary and (not is_word(word.key) or may_be_given(word))
+    if is_rare and _has_cue(tokens, first, "people"):
         return Belief.DOUBTFUL
     if could_be_name and (_has_cue(tokens, first, "people") or _is_whole_title(tokens, first, last)):
         return Belief.LIKELY if last > first or not word.is_unknown else Belief.DOUBTFUL
     if belief:
         return belief
-    if (word.is_name_like or is_usual_given(word)) and with_cues(" <deeds>").match(tokens.text, tokens.ends[first]):
+    if _is_addressed(tokens, first):
+        return Belief.LIKELY if is_usual_given(word) else Belief.DOUBTFUL
+    if _is_foreign_noun(tokens, first):
+        return Belief.NONE
+    may_act = word.is_name_like or is_usual_given(word) or (word.is_unknown and not word.is_upper)
+    may_act = may_act or (word.is_weakly_ordinary and may_be_given(word))
+    if may_act and with_cues(" (?=[a-z])<deeds>").match(tokens.text, tokens.ends[first]):
         return Belief.LIKELY if word.is_given else Belief.DOUBTFUL
+    if is_usual_given(word) and with_cues(r": \ufffc").match(tokens.text, tokens.ends[first]):
+        return Belief.DOUBTFUL
     if word.is_caseless:
         return Belief.DOUBTFUL if word.is_sure_given and len(word.key) > 3 else Belief.NONE
     has_initial = first > 0 and tokens.words[first - 1].is_initial and tokens.gap(first) in (". ", ".", "")
@@ -128,7 +189,10 @@ def _by_context(tokens: Tokens, first: int, last: int, belief: Belief) -> Belief
     ):
         return Belief.LIKELY
     starts_phrase = tokens.gap(first + 1) == " " and tokens.words[first + 1].is_capitalised
-    if (may_be_given(word) or word.is_unknown) and not starts_phrase and _is_among_names(tokens, first):
+    may_be_listed = (
+        may_be_given(word) or word.is_unknown or (word.is_weakly_ordinary and word.key not in compiled("english"))
+    )
+    if may_be_listed and not starts_phrase and _is_among_names(tokens, first):
         return Belief.LIKELY if word.is_given else Belief.DOUBTFUL
     if word.is_upper and not (word.is_sure_given and is_common_given(word.key)):
         return Belief.NONE
@@ -136,7 +200,7 @@ def _by_context(tokens: Tokens, first: int, last: int, belief: Belief) -> Belief
         return Belief.DOUBTFUL
     if word.is_sure_given:
         return Belief.LIKELY if is_common_given(word.key) or _has_cue(tokens, first, "parties") else Belief.DOUBTFUL
-    if word.is_listed:
+    if word.is_listed or (word.is_unknown and not starts_phrase and _is_spelt_as_name(tokens, first)):
         return Belief.DOUBTFUL
     if is_usual_given(word) and not starts_phrase and word.key not in listed("places"):
         if _has_cue(tokens, first, "parties") or tokens.text.startswith(("'s ", "’s "), tokens.ends[first]):
@@ -186,8 +250,10 @@ def find_names(tokens: Tokens) -> Iterator[Candidate]:
         if (belief or not word.is_ordinary) and tokens.is_company(first, last):
             belief = Belief.COMPANY
         if belief:
-            parts = tuple(part for part in words[first : last + 1] if len(part.key) > 1 and not part.is_particle)
-            start = tokens.starts[max(name_start(tokens, first), done + 1)]
+            opening, last = (first, last) if belief is Belief.COMPANY else complete(tokens, first, last)
+            opening = max(opening, done + 1)
+            parts = tuple(part for part in words[opening : last + 1] if len(part.key) > 1 and not part.is_particle)
+            start = tokens.starts[max(name_start(tokens, opening), done + 1)]
             initials = _INITIALS_AFTER.match(tokens.text, tokens.ends[last])
             end = initials.end() if initials else tokens.ends[last]
             yield Candidate(start, end, parts or (word,), belief)

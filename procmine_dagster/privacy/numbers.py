@@ -18,7 +18,7 @@ _REGIONS = ("US", "AU", "NZ", "PH", "MY", "DE", "AT", "CH", "CZ", "SK", "NL", "G
 _START = r"(?<![^\W_])(?<!\d[-./,:])"
 _END = r"(?![^\W_]|[-/,:]\d|\.\d)"
 _NUMBER_WORD = (
-    r"(?i:[ _.]{0,2}(?:number|num|no|nr|nummer|číslo|č|id|is|was|of|on|at|am)\b){0,2}"  # as in "phone number is"
+    r"(?i:[ _.]{0,2}(?:number|num|no|nr|nummer|číslo|č|id|is|was|as|of|on|at|am)\b){0,2}"  # as in "phone number is"
     r"[ _.:#=()-]{0,4}"
 )
 _DATE = (
@@ -36,6 +36,8 @@ _NATIONAL_IDS = {
     "German tax ID and Australian TFN": r"(?<!\d )(?:\d{2} )?\d{3} \d{3} \d{3}(?! \d)",
     "German social insurance number": r"\d{2} ?\d{6} ?[A-Z] ?\d{3}",
     "Austrian social insurance number": rf"\d{{4}} {_DAY}{_MONTH}\d\d",
+    "British national insurance number": r"[A-Z]{2} \d\d \d\d \d\d [A-D]",
+    "Brazilian CPF": r"\d{3}\.\d{3}\.\d{3}-\d\d",
     "Swiss AHV number": r"756\.\d{4}\.\d{4}\.\d{2}",
     "Australian Medicare number": r"\d{4} \d{5} \d",
 }
@@ -105,22 +107,29 @@ def _ibans(text: str) -> Iterator[Hit]:
                 yield Hit("doubtful", *match.span(), "may be a mistyped IBAN")
 
 
+def _is_date(kind: str, value: str) -> bool:
+    """A day, or a year as in "CPR 2026". A card may well end in digits that look like one."""
+    return bool(re.match(r"\d{4}-\d\d-\d\d\b", value) or (kind != "card" and re.fullmatch(r"20[0-3]\d", value)))
+
+
 def _after_cue(kind: str, cue: str, value: str, digits: int) -> Rule:
     return Rule(
         kind,
         rf"<{cue}>{_NUMBER_WORD}(?P<value>{value})(?![^\W_])",
-        lambda match: len(_digits(match["value"])) >= digits and not re.match(r"\d{4}-\d\d-\d\d\b", match["value"]),
+        lambda match: len(_digits(match["value"])) >= digits and not _is_date(kind, match["value"]),
         after=cue,
     )
 
 
-_GROUPED = r"[A-Z]{0,3}\d(?:[ ./-]?\d){3,24}(?:-?[A-Z]\d{0,3})?"
+_GROUPED = r"(?:[A-Z]{1,3}|[A-Z]{2} )?\d(?:[ ./-]?\d){3,24}(?:-?[A-Z]\d{0,3}| [A-D]\b)?"
 _BY_CUE = RuleSet(
     _after_cue("national_id", "national_id", rf"{_GROUPED}|[A-Z0-9]{{8,10}}", 4),
     _after_cue("iban", "bank_account", rf"[A-Z]{{2}}\d\d(?: ?[A-Z0-9]{{4}}){{2,7}}(?: ?\d{{1,3}})?|{_GROUPED}", 6),
     _after_cue("card", "card", r"\d(?:[ -]?\d){2,18}", 3),
     _after_cue("health", "medical_record", r"[A-Z]{0,3}-?\d(?:[ .-]?\d){1,14}", 3),
     _after_cue("phone", "phone", r"\(?\d(?:[ ()./-]{0,2}\d){6,13}", 7),
+    _after_cue("secret", "access_code", r"\d{3} \d{3}|\d{4,8}", 4),
+    Rule("phone", rf"{_START}(?P<value>0\d{{8,11}}) [|–-] <messengers>", _is_personal, after="messengers"),
     Rule("national_id", rf"{_START}(?P<value>\d{{8,12}}) \(?<national_id>", _is_personal, after="national_id"),
     Rule("phone", r"wa\.me/(?P<value>\d{8,15})", needs="wa.me/"),
     Rule("birth_date", rf"<birth_date>{_NUMBER_WORD}(?P<value>{_DATE})(?![^\W_])", after="birth_date"),
@@ -131,7 +140,9 @@ _BY_SHAPE = RuleSet(
         rf"{_START}(?:\d{{13,19}}|\d{{4}}([ .-])(?:\d{{4}}\1\d{{4}}\1\d{{4}}|\d{{6}}\1\d{{4,5}})){_END}",
         _is_card,
     ),
-    Rule("phone", r"(?<![^\W_])\(?\+\d(?:[ ().-]{0,3}\d){6,14}(?!\d)", _is_international_phone, needs="+"),
+    Rule(
+        "phone", r"(?<![^\W_])\(?\+\d(?:(?! - \d[^\W\d])[ ().-]{0,3}\d){6,14}(?!\d)", _is_international_phone, needs="+"
+    ),
     Rule(
         "phone", rf"{_START}(?<!\d )00[1-9]\d{{0,2}} \d(?:[ -]?\d){{6,11}}{_END}", _is_international_phone, needs="00"
     ),

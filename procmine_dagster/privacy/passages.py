@@ -9,8 +9,9 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Generic, TypeVar
 
-from procmine_dagster.privacy.lexicon import cue, listed, look_up
-from procmine_dagster.privacy.text import WORD, fold
+from procmine_dagster.privacy.lexicon import cue, is_cue_word, listed, look_up
+from procmine_dagster.privacy.name_parts import is_stray_part
+from procmine_dagster.privacy.text import WORD
 from procmine_dagster.privacy.tokens import Tokens
 
 Found = TypeVar("Found")
@@ -31,10 +32,9 @@ _AFTER = {"x": " the", ",": " the", "-": " -", "|": " |"}
 
 @cache
 def _telling_words() -> frozenset[str]:
-    """The words that some rule for names looks for beside one."""
-    cues = (cue(name).words for name in ("titles", "people", "parties", "deeds"))
+    """The words, cues apart, that some rule for names looks for beside one."""
     lists = map(listed, ("particles", "and", "legal_forms", "name_prefixes", "personal_papers"))
-    return frozenset(map(fold, frozenset().union(*cues, *lists)))
+    return frozenset().union(*lists)
 
 
 def _ends_in_cue(chunk: str) -> bool:
@@ -53,11 +53,12 @@ def _role(chunk: str) -> str:
     if len(letters) < 2 or not letters.isalpha():
         return "?"
     word = look_up(letters)
-    if word.is_given or word.key in _telling_words():
+    if word.is_given or is_cue_word(word.key) or word.key in _telling_words():
         return "?"
     if letters.islower():
         return "x" if letters == chunk else ","
-    return "X" if letters == chunk and word.is_capitalised and word.key not in listed("place_prefixes") else "?"
+    is_telling = word.key in listed("place_prefixes") or word.key in listed("trades") or is_stray_part(word)
+    return "X" if letters == chunk and word.is_capitalised and not is_telling else "?"
 
 
 @lru_cache(maxsize=20_000)

@@ -16,7 +16,10 @@ SPEECH: Final = 1 << 6
 QUOTE: Final = 1 << 7
 STREET: Final = 1 << 8
 TERM: Final = 1 << 9  # has a word of a term to strip or keep
-UNSPACED: Final = 1 << 10  # Chinese, Japanese or Korean
+UNSPACED: Final = 1 << 10  # Chinese, Japanese, Korean or Thai
+COMMAND: Final = 1 << 11  # names a program that takes a password
+SPEAKER: Final = 1 << 12  # a possible name and a colon
+SEARCH: Final = 1 << 13  # part of a search engine's name
 
 _SERIAL = re.compile(r"[0-9][0-9][0-9]+")
 

@@ -16,6 +16,7 @@ _OPAQUE = re.compile(
 _MAY_BE_OPAQUE = re.compile(r"\.[a-z]|\d[A-Za-z]|[a-f]\d")
 _HUMP = re.compile(r"(?<=[a-zà-ÿčěřšž])(?=[A-ZČŘŠŽ])|(?<=^[A-Z])(?=[A-Z][a-z]{3})")
 _CITED = re.compile(r"[ ,(_-]{1,3}(?:19|20)\d\d\b|, [A-Z]\.")
+_DOTTED_FORM = re.compile(r"(?i)s\. ?r\. ?[ol]|a\. ?s\.|[bn]\.v|s\.[al]\.|s\.p\.a|sp\. z o|v\.o\.s")
 _JOINERS = frozenset([" ", "_", ".", "-", "+", "", ". ", "/", "__", "___"])
 _LONGEST_COMPANY = 3
 
@@ -84,6 +85,10 @@ class Tokens:
             return self.words[index - 1].key in ("a", "s", "d") and self.words[index].key in ("l", "p", "o")
         return gap in _JOINERS
 
+    def continues(self, index: int) -> bool:
+        """Whether a word and the one before it are in one run of capitalised words."""
+        return self.gap(index) == " " and self.words[index].is_capitalised and self.words[index - 1].is_capitalised
+
     def next_part(self, index: int) -> int | None:
         """The word that would be the next part of a name, past any initials and particles."""
         for following in range(index + 1, min(index + 5, len(self.words))):
@@ -127,12 +132,12 @@ class Tokens:
                 return False
             if word.key in listed("legal_forms") and (word.is_capitalised or len(word.key) > 2):
                 return True
-            if re.match(
-                r"(?i)s\. ?r\. ?o|a\. ?s\.|[bn]\.v|s\.a\.", self.text[self.starts[index] : self.starts[index] + 8]
-            ):
+            if _DOTTED_FORM.match(self.text, self.starts[index]):
                 return True
             if gap == ", " or word.is_capitalised != self.words[last].is_capitalised:
                 return False
+            if not word.is_capitalised and not word.is_caseless and index > last + 1:
+                continue  # without capitals nothing shows that the words between belong to a firm's name
             if word.key in listed("trades") or (first == last and word.is_capitalised and is_trade(word)):
                 # "Ana Cruz Travel Insurance Claim" is about a person; "Cruz Insurance Claim" is about an insurer.
                 runs_on = self.is_joined(index + 1) and (

@@ -16,6 +16,8 @@ DETAILS = {
         "‹some\u200bone@example.com›",
     ],
     "phone": [
+        "‹09175550123› - Viber",
+        "Call ‹+49 30 23125 417› - 3CX",
         "‹+44 7700 900461›",
         "Ring ‹+49 (0)30 5550 1288›.",
         "‹(202) 555-0143›",
@@ -31,6 +33,8 @@ DETAILS = {
         "Account number: ‹12345678›",
     ],
     "national_id": [
+        "NI ‹AB123456C›",
+        "No. K/P ‹900101145678›",
         *(
             f"Record ‹{number}› open"
             for number in (
@@ -52,7 +56,12 @@ DETAILS = {
         "ssn_‹123456789›.pdf",
         "Passport No ‹X1234567›",
     ],
-    "birth_date": ["DOB: ‹3 Jan 1980›", "Geburtsdatum ‹01.02.1975›", "born on ‹March 3, 1979›"],
+    "birth_date": [
+        "Geb.-Datum ‹12.05.1970›",
+        "DOB: ‹3 Jan 1980›",
+        "Geburtsdatum ‹01.02.1975›",
+        "born on ‹March 3, 1979›",
+    ],
     "handle": [
         "@‹quill_88› mentioned you",
         "C:\\Users\\‹qbx›\\Month End",
@@ -61,6 +70,8 @@ DETAILS = {
         "https://www.linkedin.com/in/‹qbx-4b2a19›/",
     ],
     "secret": [
+        "Your verification code is ‹771204›",
+        "Mot de passe : ‹Lune!2026›",
         "https://example.com/a/b?token=‹Zx81kQpLm3Vb7Rt2›&page=2",
         "https://example.com/a?X-Amz-Signature=‹9c1be04f7a6d›",
         "https://example.com/a#access_token=‹hT5kW9pZ›",
@@ -83,8 +94,19 @@ DETAILS = {
         "‹-----BEGIN RSA PRIVATE KEY-----\nMIIEowIBAAKCAQEA0000\nabc=\n-----END RSA PRIVATE KEY-----› done",
         "‹-----BEGIN PRIVATE KEY-----\nMIIEowIBAAKCAQEA0000›",
     ],
-    "address": ["Lives at ‹12 Elm Street, Springfield›", "Privatadresse ‹Hauptstraße 5, 10115 Berlin›"],
+    "address": [
+        "Adresa bydliště: ‹Pod Kaštany 15, Praha 6› - Karta",
+        "Home: ‹88 Willow Bend, Austin TX 78704›",
+        "Domicilio: ‹Calle Almendros 23, 2º B› - Ficha",
+        "Lives at ‹12 Elm Street, Springfield›",
+        "Privatadresse ‹Hauptstraße 5, 10115 Berlin›",
+    ],
     "health": [
+        "Chart shows ‹stage 3 kidney disease›.",
+        "Result: ‹HIV positive›",
+        "Claim for a ‹broken ankle›",
+        "Patient presented with ‹shortness of breath›.",
+        "Result: ‹cholesterol 7.1 mmol/L›",
         "Takes ‹lisinopril› daily",
         "Diagnosed with ‹kidney disease›.",
         "Sick note - ‹depression›.pdf",
@@ -93,7 +115,12 @@ DETAILS = {
         "MRN ‹0048291›",
     ],
     "doubtful": ["‹DE00 3704 0044 0532 0130 00›", "Route to ‹Kerkweg 91›"],
-    "message": ['Replied "‹sorry. Away until noon›" in the chat', "The customer wrote: ‹please refund me›"],
+    "message": [
+        'The chat showed "‹I am going to resign›".',
+        "Napsal zprávu „‹dneska nepřijdu, je mi špatně›“.",
+        'Replied "‹sorry. Away until noon›" in the chat',
+        "The customer wrote: ‹please refund me›",
+    ],
 }
 
 
@@ -130,8 +157,22 @@ def test_a_detail_is_replaced_by_its_label(kind, marked):
         "Date of Birth column",
         "Great Depression Lecture.pptx",
         "icon@2x.png",
+        "OTP 2022 request form",
+        "CPR 2026 refresher",
+        "Medical Certificate Template.docx",
+        "Broken Link Report",
+        "Address Book Export 2026, Final.csv",
+        "Status: waiting for your approval",
+        'Clicked "Save and send to approver" in Coupa.',
     ],
 )
 def test_a_look_alike_stays_exact(text):
     assert shown(text) == [text]
     assert SCREEN.scan(text) == []
+
+
+def test_a_preview_of_a_message_goes_with_its_sender():
+    assert shown("Nina Voss: can you cover my shift - Slack", "Nina Voss: Q3 Forecast - Outlook") == [
+        "(a person): (message text) - Slack",
+        "(a person): Q3 Forecast - Outlook",
+    ]

@@ -12,7 +12,6 @@ from procmine_dagster.habits.audit import passages
 from procmine_dagster.habits.audit.decide import decide
 from procmine_dagster.habits.audit.model import Audit, Candidate, Evidence, Mode, Result, Status
 from procmine_dagster.habits.fixes.model import digest
-from procmine_dagster.habits.passwords import without_passwords
 from procmine_dagster.habits.reports.findings import quote
 from procmine_dagster.habits.sources import is_history, read_histories
 from procmine_dagster.privacy import Screen, pseudonymise, unmask
@@ -131,7 +130,7 @@ def _without_keys(text: str) -> str:
 
 def _scrubbed(texts: list[str]) -> tuple[list[str], Screen]:
     done = pseudonymise(pd.DataFrame({"text": texts}, dtype=object), ["text"], _KEY, PrivacySettings())
-    return [without_passwords(text, _KEY) for text in done.rows["text"]], Screen(PrivacySettings(), done.terms)
+    return done.rows["text"].tolist(), Screen(PrivacySettings(), done.terms)
 
 
 def _merit(candidate: Candidate) -> int:

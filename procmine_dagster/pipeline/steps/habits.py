@@ -12,7 +12,6 @@ from procmine_dagster.habits.fixes.model import Proof
 from procmine_dagster.habits.mining.miner import mine
 from procmine_dagster.habits.mining.topics import conversations_in_scope
 from procmine_dagster.habits.model import HABIT, Habit
-from procmine_dagster.habits.passwords import without_passwords
 from procmine_dagster.habits.reports.files import report_files
 from procmine_dagster.habits.reports.findings import gather
 from procmine_dagster.habits.sources import Event, read_histories
@@ -47,7 +46,6 @@ def read(task: Task) -> Mapping[str, Rows]:
     key = task.client.pseudonym_key()
     scrubbed = [pseudonymise(batch, ["text", "tool", "file"], key, *privacy) for batch in batches]
     rows = pd.concat(batch.rows for batch in scrubbed).rename(columns={"at": "at_seconds"})
-    rows["text"] = rows["text"].map(lambda text: without_passwords(text, key))
     rows = rows.assign(event_no=range(len(rows)), session_no=pd.factorize(rows.pop("session"))[0], zone=zone or "UTC")
     return {
         "history_rows": rows,

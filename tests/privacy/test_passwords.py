@@ -1,8 +1,7 @@
 import pytest
 
 from procmine_dagster.habits.audit.run import audit
-from procmine_dagster.habits.passwords import without_passwords
-from procmine_dagster.privacy import unmask
+from tests.privacy.scrubbing import SCREEN, shown
 
 
 @pytest.mark.parametrize(
@@ -14,12 +13,14 @@ from procmine_dagster.privacy import unmask
         "7z a -p{} out.7z report.pdf",
         "ldapsearch -x -D cn=admin -w {} -b dc=example",
         "openssl pkcs12 -in a.p12 -passin pass:{}",
-        "htpasswd -bc users dana {}",
+        "htpasswd -bc users ci {}",
     ],
 )
-@pytest.mark.parametrize("password", ["marmot", "'two words'"])
+@pytest.mark.parametrize("password", ["marmot", "'two words'", '"two words"'])
 def test_a_password_is_known_by_its_place(form, password):
-    assert unmask(without_passwords(form.format(password), b"key")) == form.format("(secret)")
+    expected = form.format(password.replace(password.strip("'\""), "(secret)"))
+    assert shown(form.format(password)) == [expected]
+    assert SCREEN.redact(form.format(password)) == expected
 
 
 @pytest.mark.parametrize(
@@ -27,7 +28,7 @@ def test_a_password_is_known_by_its_place(form, password):
     ['echo "$PASS" | sudo -S true', "echo done | sudo tee log", "zip -r a.zip b; grep -P x", "unzip -p a.zip"],
 )
 def test_other_arguments_stay(text):
-    assert without_passwords(text, b"key") == text
+    assert shown(text) == [text]
 
 
 def test_an_audit_withholds_them_too(tmp_path):
