@@ -107,6 +107,7 @@ _RULES = RuleSet(
     Rule("handle", r"(?<![\w.])/home/(?P<value>\w[\w.-]{0,40})", _is_someone, needs="/home/"),
     Rule("handle", r"(?<![\w-])-(?:Users|home)-(?P<value>\w{1,40})-", _is_someone, needs="-"),
     Rule("handle", r"<profile_paths>(?P<value>\w[\w.-]{1,100})", _is_profile, after="profile_paths"),
+    Rule("handle", r" by (?P<value>\w[\w-]{1,38}) · (?:Pull Request|Issue|Merge request)", _is_someone, needs=" · "),
     Rule("handle", r"(?<![\w/])u/(?P<value>[\w-]{3,20})", needs="u/"),
     Rule("handle", rf"(?i:[?&](?:user|user_?name|login|login_hint|author|assignee)=){_VALUE}", _is_someone, needs="="),
     Rule("handle", rf"(?i:\buser ?name: ?|--user(?:name)?[ =]){_VALUE}", _is_someone, needs="ser"),
@@ -134,7 +135,7 @@ _CREDENTIALS = RuleSet(
     Rule("secret", r" (?:-u|--user) ?[\"']?(?P<value>[^\W\d][\w.@-]{0,60}:[^\s\"'$]{1,200})", needs=" -"),
     Rule("secret", r"(?:hooks\.slack\.com/services|/api/webhooks)/(?P<value>[\w/-]{16,})", needs="hooks"),
 )
-_ACCOUNT_SIGN = re.compile(r"[@\\=]|at[)\]]|-users-|-home-|user|/home/|\bu/|\.(?:com|me)/")
+_ACCOUNT_SIGN = re.compile(r"[@\\=]|^·$|at[)\]]|-users-|-home-|user|/home/|\bu/|\.(?:com|me)/")
 _CREDENTIAL_SIGN = re.compile(
     rf"=|^-[-pau]|://[\w-]{{24,200}}@|(?:hooks|bearer|cookie|authorization|key|passe|laluan|sandi|{_SECRET})(?![^\W\d_])"
 )

@@ -18,7 +18,7 @@ _REGIONS = ("US", "AU", "NZ", "PH", "MY", "DE", "AT", "CH", "CZ", "SK", "NL", "G
 _START = r"(?<![^\W_])(?<!\d[-./,:])"
 _END = r"(?![^\W_]|[-/,:]\d|\.\d)"
 _NUMBER_WORD = (
-    r"(?i:[ _.]{0,2}(?:number|num|no|nr|nummer|číslo|č|id|is|was|as|of|on|at|am)\b){0,2}"  # as in "phone number is"
+    r"(?i:[ _.]{0,2}(?:number|num|no|nr|nummer|číslo|č|id|mid|crn|psn|is|was|as|of|on|at|am)\b){0,2}"  # as in "phone number is"
     r"[ _.:#=()-]{0,4}"
 )
 _DATE = (
@@ -125,6 +125,12 @@ _GROUPED = r"(?:[A-Z]{1,3}|[A-Z]{2} )?\d(?:[ ./-]?\d){3,24}(?:-?[A-Z]\d{0,3}| [A
 _BY_CUE = RuleSet(
     _after_cue("national_id", "national_id", rf"{_GROUPED}|[A-Z0-9]{{8,10}}", 4),
     _after_cue("iban", "bank_account", rf"[A-Z]{{2}}\d\d(?: ?[A-Z0-9]{{4}}){{2,7}}(?: ?\d{{1,3}})?|{_GROUPED}", 6),
+    Rule(  # a bare "account" is often a ledger's, but not after a bank's code
+        "iban",
+        rf"<bank_account>{_NUMBER_WORD}\d[\d -]{{4,10}}[,;/ ]{{1,3}}(?i:account|acct?|konto|kto){_NUMBER_WORD}"
+        rf"(?P<value>{_GROUPED})(?![^\W_])",
+        after="bank_account",
+    ),
     _after_cue("card", "card", r"\d(?:[ -]?\d){2,18}", 3),
     _after_cue("health", "medical_record", r"[A-Z]{0,3}-?\d(?:[ .-]?\d){1,14}", 3),
     _after_cue("phone", "phone", r"\(?\d(?:[ ()./-]{0,2}\d){6,13}", 7),

@@ -33,6 +33,7 @@ DETAILS = {
         "Account number: ‹12345678›",
     ],
     "national_id": [
+        "Pag-IBIG MID ‹1211-0000-4455›",
         "NI ‹AB123456C›",
         "No. K/P ‹900101145678›",
         *(
@@ -63,6 +64,7 @@ DETAILS = {
         "born on ‹March 3, 1979›",
     ],
     "handle": [
+        "Bump the linter by ‹qvarn› · Pull Request #7 · example/tools",
         "@‹quill_88› mentioned you",
         "C:\\Users\\‹qbx›\\Month End",
         "cd /home/‹qbx›/exports",
@@ -169,6 +171,13 @@ def test_a_detail_is_replaced_by_its_label(kind, marked):
 def test_a_look_alike_stays_exact(text):
     assert shown(text) == [text]
     assert SCREEN.scan(text) == []
+
+
+def test_an_account_goes_with_its_banks_code_but_a_ledger_account_stays():
+    assert shown("Sort code 20-00-00, Acct 5577 9911", "Account 4000 1200 - Trial balance") == [
+        "Sort code (bank account), Acct (bank account)",
+        "Account 4000 1200 - Trial balance",
+    ]
 
 
 def test_a_preview_of_a_message_goes_with_its_sender():
