@@ -57,7 +57,9 @@ def _qualified(own: str, reading: Reading, rivals: list[Reading], count: int) ->
     if not rivals:
         yield own
     theirs = {step.place for rival in rivals for step in rival.steps}
-    yield from (f"{own}, using {step.place}" for step in reading.path if step.place not in theirs)
+    for step in (step for step in reading.path if step.place not in theirs):
+        app = f" in {screens.app_name(step.app)}"
+        yield f"{own}, using {step.place.removesuffix(app) if own.endswith(app) else step.place}"
     if all(rival.evidence.cadence != reading.evidence.cadence for rival in rivals):
         yield f"{own} ({reading.evidence.cadence})"
     yield own

@@ -184,8 +184,9 @@ def _verdict_reason(facts: Facts, plan: Row, saving: Row, work: Row) -> str:
         return f"Running it would cost {facts.money(saving['running_cost'])} a year, no less than it would save."
     months = counted(saving["payback_months"], "month")
     if plan["verdict"] == "redesign":
-        limit = number(limits["payback_limit_months"])
-        return sentence(f"{build} would take {months} to pay back, and the limit is {limit}")
+        limit = limits["payback_limit_months"]
+        against = "and the limit is" if saving["payback_months"] > limit else "with nothing to spare on the limit of"
+        return sentence(f"{build} would take {months} to pay back, {against} {number(limit)}")
     return sentence(f"{build} pays back in {months}")
 
 

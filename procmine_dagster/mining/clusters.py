@@ -65,8 +65,8 @@ def describe_routine(stream: Stream, found: Found) -> Cluster:
     reason = (
         f"{_count(len(cases), 'run')} on {_count(len({visits[run[0]].day for run in found.runs}), 'day')}, "
         f"from {_count(sum(len(visits[place].rows) for run in found.runs for place in run), 'row')}, "
-        f"share {_count(len(usual), 'screen')}. Of these runs, {sum(case.is_on_path for case in cases):,} show every "
-        f"one in the same order and {sum(case.is_id_corroborated for case in cases):,} carry one ID across screens."
+        f"share {_count(len(usual), 'screen')}. Of these runs, {sum(case.is_on_path for case in cases):,} show most "
+        f"of them in the same order and {sum(case.is_id_corroborated for case in cases):,} carry one ID across screens."
     )
     return Cluster(
         "routine",
