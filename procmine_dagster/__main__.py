@@ -1,6 +1,6 @@
 """Lets `python -m procmine_dagster` stand in for `procmine`."""
 
-from procmine_dagster.cli import main
+from procmine_dagster.cli import run
 
 if __name__ == "__main__":
-    main(prog_name="procmine")
+    run()

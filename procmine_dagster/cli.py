@@ -1,5 +1,7 @@
 """The `procmine` command. It launches the same jobs that the UI does."""
 
+import atexit
+import gc
 import logging
 from typing import Any
 
@@ -55,3 +57,11 @@ def main() -> None:
 
 for module in (analyze, audit, connectors, decide, explain, export, habits, promote, pull, purge, status, ui):
     main.add_command(module.command)
+
+
+def run() -> None:
+    """The command in a process of its own, where it may tune the interpreter."""
+    # Importing the stack makes a million objects that never die. Scanning them, again at exit, costs a second.
+    gc.set_threshold(100_000, 20, 100)
+    atexit.register(gc.freeze)
+    main(prog_name="procmine")
