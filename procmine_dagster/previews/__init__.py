@@ -42,4 +42,5 @@ def render(connection: DuckDBPyConnection, plan: Plan, preview: Preview) -> str:
         parts.append(heading + preview.of_person(view))
     if len(plan.people) > preview.most_people:
         parts.append(f"These are the first {preview.most_people} of {len(plan.people)} people.")
-    return "\n\n".join(filter(None, [*parts, preview.footer(plan) if preview.footer else ""]))
+    text = "\n\n".join(filter(None, [*parts, preview.footer(plan) if preview.footer else ""]))
+    return text.replace("−", "−\u2060")  # or a narrow cell breaks the line between a minus and its amount
