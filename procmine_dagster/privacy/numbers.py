@@ -17,8 +17,8 @@ _REGIONS = ("US", "AU", "NZ", "PH", "MY", "DE", "AT", "CH", "CZ", "SK", "NL", "G
 
 _START = r"(?<![^\W_])(?<!\d[-./,:])"
 _END = r"(?![^\W_]|[-/,:]\d|\.\d)"
-_NUMBER_WORD = (
-    r"(?i:[ _.]{0,2}(?:number|num|no|nr|nummer|číslo|č|id|mid|crn|psn|is|was|as|of|on|at|am)\b){0,2}"  # as in "phone number is"
+_NUMBER_WORD = (  # as in "phone number is"
+    r"(?i:[ _.]{0,2}(?:number|num|no|nr|nummer|číslo|č|id|mid|crn|psn|is|was|as|of|on|at|am)\b){0,2}"
     r"[ _.:#=()-]{0,4}"
 )
 _DATE = (
