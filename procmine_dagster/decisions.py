@@ -42,7 +42,7 @@ def _add(entries: tomlkit.items.AoT, decision: Decision) -> None:
     own = [e for e in entries if (e["process"], e.get("role")) == (decision.process, decision.role)]
     entry = next((e for e in own if e.get("reason") == decision.reason), None)
     for other in (e for e in own if e is not entry):
-        for key in changes.keys() - {"process", "role", "reason", "without_steps", "automatable"}:
+        for key in decision.changed_keys - {"without_steps", "automatable"}:
             other.pop(key, None)
         for step in decision.automatable:
             other.get("automatable", {}).pop(step, None)

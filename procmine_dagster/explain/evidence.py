@@ -9,9 +9,10 @@ from duckdb import DuckDBPyConnection
 from procmine_dagster import markup
 from procmine_dagster.explain.model import Citation, CitedRow, Key
 from procmine_dagster.ledger.draft import safe_row_id
+from procmine_dagster.pipeline.screening import stored_screen
 from procmine_dagster.pipeline.warehouse import records
 from procmine_dagster.privacy import Screen
-from procmine_dagster.settings import PrivacySettings
+from procmine_dagster.settings import Settings
 
 _OF_PROCESS = """
 select activity_id, day, duration_ms, case_id, is_clean, step_no
@@ -50,8 +51,7 @@ class Evidence:
 
     connection: DuckDBPyConnection
     person: str
-    privacy: PrivacySettings
-    keep: tuple[str, ...] = ()
+    settings: Settings
 
     def rows(self, sql: str, *parameters: Any) -> list[dict[str, Any]]:
         """The query's `$1` is this person."""
@@ -71,5 +71,4 @@ class Evidence:
 
     @cached_property
     def _screen(self) -> Screen:
-        terms = [row["term"] for row in self.rows("select term from personal_terms where person = $1")]
-        return Screen(self.privacy, terms, self.keep)
+        return stored_screen(self.connection, self.person, self.settings)

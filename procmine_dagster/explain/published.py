@@ -14,7 +14,6 @@ from procmine_dagster.ledger import read_ledger
 from procmine_dagster.pipeline.analysis import ANALYSIS
 from procmine_dagster.pipeline.freshness import Freshness
 from procmine_dagster.pipeline.plan import Plan
-from procmine_dagster.pipeline.steps.cleaning import working_names
 from procmine_dagster.pipeline.warehouse import has_table, records
 from procmine_dagster.settings import Settings
 from procmine_dagster.skills import slug
@@ -65,7 +64,7 @@ class Published:
         return read_ledger(row["report"]).model_dump(mode="json")
 
     def evidence(self, person: str) -> Evidence:
-        return Evidence(self.connection, person, self._settings.privacy, working_names(self._settings))
+        return Evidence(self.connection, person, self._settings)
 
     def explainer(self, role: str | None = None) -> PersonExplainer:
         person = self.person(role)

@@ -18,7 +18,7 @@ from procmine_dagster.pipeline import queries, warehouse
 from procmine_dagster.pipeline.analysis import ANALYSIS
 from procmine_dagster.pipeline.freshness import Freshness
 from procmine_dagster.pipeline.plan import Plan
-from procmine_dagster.pipeline.steps.cleaning import working_names
+from procmine_dagster.pipeline.screening import stored_screen
 from procmine_dagster.privacy import Screen
 from procmine_dagster.settings import Settings
 from procmine_dagster.skills import NAME_LIMIT, slug
@@ -101,8 +101,7 @@ class Analysis:
 
     def _screen(self, person: str) -> Screen:
         settings = self._settings.get(person) or Plan(self.client).settings()
-        terms = self.connection.execute("select term from personal_terms where person = ?", [person]).fetchall()
-        return Screen(settings.privacy, [term for (term,) in terms], working_names(settings))
+        return stored_screen(self.connection, person, settings)
 
 
 def _published_people(connection: DuckDBPyConnection, client: Client) -> list[Person]:

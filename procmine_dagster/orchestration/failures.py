@@ -11,6 +11,7 @@ from procmine_dagster.errors import InputError, ProcmineError
 from procmine_dagster.home import Client, write_files
 from procmine_dagster.operations import messages
 from procmine_dagster.orchestration.runs import EXIT_STATUS
+from procmine_dagster.pipeline.warehouse import STORAGE_ERRORS
 
 
 def as_failure(error: Exception, home: Path, context: dg.AssetExecutionContext, stage: str) -> BaseException:
@@ -27,7 +28,7 @@ def as_failure(error: Exception, home: Path, context: dg.AssetExecutionContext, 
         return _failure(messages.without_names(client, str(error)), error.exit_status)
     if isinstance(error, PermissionError):
         cause = "permission denied. Check the permissions of the client's files and folders."
-    elif isinstance(error, OSError | duckdb.IOException | duckdb.TransactionException | duckdb.FatalException):
+    elif isinstance(error, (OSError, *STORAGE_ERRORS)):
         cause = f"{getattr(error, 'strerror', None) or 'a file could not be read or written'}. Is the disk full?"
     else:
         cause = f"an unexpected {type(error).__name__}."

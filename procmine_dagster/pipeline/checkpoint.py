@@ -11,11 +11,10 @@ from procmine_dagster.ledger.phrases import money, number
 from procmine_dagster.pipeline.analysis import ANALYSIS
 from procmine_dagster.pipeline.freshness import Freshness
 from procmine_dagster.pipeline.plan import Plan
-from procmine_dagster.pipeline.steps.cleaning import working_names
+from procmine_dagster.pipeline.screening import stored_screen
 from procmine_dagster.pipeline.steps.deciding import concerns, step_label
 from procmine_dagster.pipeline.steps.identifying import known_ids
 from procmine_dagster.pipeline.warehouse import has_table, records
-from procmine_dagster.privacy import Screen
 from procmine_dagster.settings.decisions import Decision
 
 _FIRST_DECIDED = "process_rows"
@@ -38,8 +37,7 @@ def triage_text(connection: DuckDBPyConnection, plan: Plan) -> str:
     Freshness(connection, ANALYSIS).require_sound([ANALYSIS.stages["triage"]])
     lines = []
     for person in plan.people:
-        terms = [row["term"] for row in records(connection, "from personal_terms where person = ?", person.key)]
-        screen = Screen(person.settings.privacy, terms, working_names(person.settings))
+        screen = stored_screen(connection, person.key, person.settings)
         own = [person.role, *_person_lines(connection, person.key)]
         lines += [" " * (len(line) - len(line.lstrip())) + screen.redact(markup.one_line(line)) for line in own]
     return "\n".join(lines)
@@ -78,7 +76,7 @@ def resolve(connection: DuckDBPyConnection, plan: Plan, decisions: Sequence[Deci
 
 def _dates_a_known_process(decision: Decision, plan: Plan) -> bool:
     """A go-live date is often recorded once the process has left the table."""
-    return decision.model_dump(exclude_defaults=True).keys() - {"process", "role", "reason"} == {"live_since"} and any(
+    return decision.changed_keys == {"live_since"} and any(
         decision.process in known_ids(plan.client, person.key) for person in plan.people if concerns(decision, person)
     )
 

@@ -15,11 +15,11 @@ from procmine_dagster.pipeline.freshness import Freshness
 from procmine_dagster.pipeline.plan import Plan
 from procmine_dagster.pipeline.stage import Graph, Rows, Stage, Step
 from procmine_dagster.pipeline.stepping import Result, run_batches
+from procmine_dagster.pipeline.warehouse import AMONG_PEOPLE
 
 # People are built in batches, each in one transaction: memory stays flat and a killed run keeps what it finished.
 BATCH_SIZE = 10
 _STORED = "warehouse.main"
-_AMONG = "person in (select unnest(getvariable('people')))"
 
 
 @dataclass(frozen=True)
@@ -124,8 +124,8 @@ def _forget(connection: DuckDBPyConnection, stage: Stage, people: list[str]) -> 
     connection.execute("set variable people = ?", [people])
     if stage.per_person and warehouse.has_table(connection, stage.name):
         for table in stage.tables:
-            connection.execute(f"delete from {table} where {_AMONG}")
-    connection.execute(f"delete from builds where asset = ? and {_AMONG}", [stage.name])
+            connection.execute(f"delete from {table} where {AMONG_PEOPLE}")
+    connection.execute(f"delete from builds where asset = ? and {AMONG_PEOPLE}", [stage.name])
     connection.execute("delete from verdicts where asset = ?", [stage.name])
 
 
@@ -137,7 +137,7 @@ def _scoped(connection: DuckDBPyConnection, graph: Graph, stage: Stage) -> Itera
     tables = [table for table in sorted(stage.reads) if table in graph.owners and table != stage.name]
     views = [table for table in tables if stage.per_person and graph.owners[table].per_person]
     for table in views:
-        connection.execute(f"create temp view {table} as from {_STORED}.{table} where {_AMONG}")
+        connection.execute(f"create temp view {table} as from {_STORED}.{table} where {AMONG_PEOPLE}")
     yield
     for table in views:
         connection.execute(f"drop view temp.{table}")

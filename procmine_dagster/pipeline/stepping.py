@@ -13,6 +13,7 @@ from procmine_dagster.errors import InputError
 from procmine_dagster.pipeline.freshness import given
 from procmine_dagster.pipeline.plan import Plan
 from procmine_dagster.pipeline.stage import Rows, Stage, Step, Task
+from procmine_dagster.pipeline.warehouse import AMONG_PEOPLE
 
 Result = Mapping[str, Rows]
 Call = tuple[Step, Task, str]  # with the role that names the person in an error
@@ -50,7 +51,7 @@ def _tables(
 ) -> dict[str, dict[str, pd.DataFrame]]:
     tables: dict[str, dict[str, pd.DataFrame]] = {person: {} for person in people}
     connection.execute("set variable people = ?", [people])
-    where = "where person in (select unnest(getvariable('people')))" if stage.per_person else ""
+    where = f"where {AMONG_PEOPLE}" if stage.per_person else ""
     for table, columns in step.reads.items():
         wanted = "*" if columns == "*" else f"person, {columns}"
         frame = connection.sql(f"select {wanted} from {table} {where}").to_arrow_table().to_pandas()

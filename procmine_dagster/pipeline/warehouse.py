@@ -13,6 +13,8 @@ from procmine_dagster.pipeline import queries
 
 FORMAT_VERSION = 1
 CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False, "memory_limit": "700MB"}
+STORAGE_ERRORS = (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException)
+AMONG_PEOPLE = "person in (select unnest(getvariable('people')))"
 
 _BOOKKEEPING = f"""
 create table warehouse_format as select {FORMAT_VERSION} as version;
@@ -45,7 +47,7 @@ def connect(client: Client, *, create: bool = False) -> Iterator[DuckDBPyConnect
     try:
         with client.lock(), closing(duckdb.connect(client.warehouse, config=CONFIG)) as connection:
             yield prepare(connection, client)
-    except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+    except STORAGE_ERRORS as error:
         raise ProcmineError(
             f"The warehouse of {client.name} could not be read or written. Check that the disk is not full and that no "
             f"other program has {client.warehouse} open. If it is damaged, delete it and analyze again."

@@ -11,7 +11,7 @@ from procmine_dagster import markup
 from procmine_dagster.ledger import phrases
 from procmine_dagster.pipeline import warehouse
 from procmine_dagster.pipeline.plan import Person, Plan
-from procmine_dagster.pipeline.steps.cleaning import working_names
+from procmine_dagster.pipeline.screening import stored_screen
 from procmine_dagster.privacy import Screen
 
 
@@ -37,8 +37,7 @@ class View:
 
     @cached_property
     def _screen(self) -> Screen:
-        terms = [row["term"] for row in self.rows("select term from personal_terms where person = $1")]
-        return Screen(self.person.settings.privacy, terms, working_names(self.person.settings))
+        return stored_screen(self.connection, self.person.key, self.person.settings)
 
 
 def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

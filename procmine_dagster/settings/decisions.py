@@ -24,6 +24,11 @@ class Decision(Section):
     live_since: date | None = None  # when its automation went live
     reason: str | None = Field(None, max_length=300)
 
+    @property
+    def changed_keys(self) -> set[str]:
+        """The keys that change something, as against those that say for whom and why."""
+        return self.model_dump(exclude_defaults=True).keys() - {"process", "role", "reason"}
+
 
 class Decisions(Section):
     """The file as a whole. An empty one approves the triage table as it stands."""

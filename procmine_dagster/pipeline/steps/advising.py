@@ -8,10 +8,9 @@ import pandas as pd
 from procmine_dagster.advice import describe, propose
 from procmine_dagster.advice.model import ConnectorCheck, Evidence, Profile, Proposal
 from procmine_dagster.pipeline.plan import Person, Plan
+from procmine_dagster.pipeline.screening import person_screen
 from procmine_dagster.pipeline.stage import Rows, Step, Task
-from procmine_dagster.pipeline.steps.cleaning import working_names
 from procmine_dagster.pipeline.steps.discovering import DAY_NUMBER
-from procmine_dagster.privacy import Screen
 from procmine_dagster.settings import Settings
 
 _PROPOSAL_NUMBERS = (
@@ -31,11 +30,6 @@ def given(plan: Plan, person: Person) -> tuple[Settings, tuple[ConnectorCheck, .
 def uses_language_model(plan: Plan) -> bool:
     """Then an answer that failed last time is worth asking for again."""
     return any(person.settings.language_model for person in plan.people)
-
-
-def person_screen(task: Task, settings: Settings) -> Screen:
-    """The privacy screen that knows the names learnt from this person's capture."""
-    return Screen(settings.privacy, task.tables["personal_terms"]["term"].tolist(), working_names(settings))
 
 
 def _own(table: pd.DataFrame, process_id: str) -> pd.DataFrame:

@@ -152,7 +152,7 @@ def _decide(task: Task) -> dict[str, Rows]:
             checkpoint.rescope(decision)
             checkpoint.override(decision)
         elif decision.process in found:
-            if decision.model_dump(exclude_defaults=True).keys() - {"process", "role", "reason", "drop", "merge_into"}:
+            if decision.changed_keys - {"drop", "merge_into"}:
                 checkpoint.note(decision, "Not applied: the process was dropped or merged.", is_applied=False)
         elif decision.live_since and decision.process in known_ids(task.client, task.person):
             checkpoint.go_live(decision, "it is no longer seen")  # which is what a successful automation looks like

@@ -4,8 +4,8 @@ from procmine_dagster.home import REPORT_NAME
 from procmine_dagster.ledger.draft import draft_report
 from procmine_dagster.ledger.facts import TABLES, Facts
 from procmine_dagster.pipeline.plan import Person, Plan
+from procmine_dagster.pipeline.screening import person_screen
 from procmine_dagster.pipeline.stage import Rows, Step, Task
-from procmine_dagster.pipeline.steps.advising import person_screen
 from procmine_dagster.privacy import Screen
 from procmine_dagster.settings import Settings
 from procmine_dagster.skills import slug
