@@ -119,6 +119,12 @@ def test_decisions_reach_a_whole_role_and_one_that_fits_nobody_is_in_the_rollup(
     assert report_of(client, "team-rollup.md").count("no longer matches.** Entry 2 ") == 1
 
 
+def test_one_persons_report_can_be_redrafted_alone(team, tmp_path):
+    client = Client(shutil.copytree(team.home, tmp_path / "home"), "acme")
+    table(client, "delete from builds where asset = 'review' and person = (select min(person) from ledger)")
+    assert ledgers(analyse(client)) == ledgers(team)
+
+
 def test_changes_follow_the_person_when_role_numbers_shift(team, tmp_path):
     client = Client(shutil.copytree(team.home, tmp_path / "home"), "acme")
     write_capture(client.inbox / "anke" / "capture.csv", office_rows(1))
