@@ -9,11 +9,10 @@ from duckdb import DuckDBPyConnection
 from procmine_dagster.engine import layout, runner, warehouse
 from procmine_dagster.engine.graph import Graph
 from procmine_dagster.engine.plan import Plan, person_key
-from procmine_dagster.home import inbox
+from procmine_dagster.home import editing, inbox
 from procmine_dagster.home.client import Client
 from procmine_dagster.stages import ANALYSIS
-from procmine_dagster.stages.discover.process_ids import id_store
-from procmine_dagster.storage import private_folder
+from procmine_dagster.storage import private_folder, write_files
 
 progress = logging.getLogger("procmine.progress")
 
@@ -59,7 +58,22 @@ def _restore_captures(connection: DuckDBPyConnection, client: Client) -> None:
     private_folder(submission.parent)
     for key in people:
         folder = folders.get(key, key)
-        if (ids := id_store(client, key)).exists() and key not in folders:  # a key does not give its folder's name away
-            ids.rename(id_store(client, person_key(folder)))
+        if key not in folders:  # the folder's name cannot be recovered from the key, so the person gets a new key
+            _change_key(client, key, person_key(folder))
         path = private_folder(submission / folder) / "stored-rows.csv"
         connection.sql(_STORED_ROWS, params={"person": key}).df().to_csv(path, index=False)
+
+
+def _change_key(client: Client, old: str, new: str) -> None:
+    """Carry over all that is stored under a person's key: process ids, selections, approvals and earlier analyses."""
+    for path in client.warehouse_folder.glob(f"*/{old}.*"):
+        path.rename(path.with_name(path.name.replace(old, new)))
+    records = [*client.warehouse_folder.glob("*.json"), *client.warehouse_folder.glob("history/*.json")]
+    texts = {path: path.read_text(encoding="utf-8") for path in records}
+    write_files({path: text.replace(f'"{old}"', f'"{new}"') for path, text in texts.items() if old in text})
+    documents = {path: editing.document_of(path) for path in editing.copies_of(client, inbox.DECISIONS_FILE)}
+    for path, document in documents.items():
+        if own := [entry for entry in document.get("approved", ()) if entry.get("person") == old]:
+            for entry in own:
+                entry["person"] = new
+            editing.save_documents({path: document})

@@ -10,8 +10,12 @@ import pytest
 from click.testing import CliRunner
 
 from procmine_dagster.cli import main
+from procmine_dagster.engine import warehouse
 from procmine_dagster.engine.plan import Plan
 from procmine_dagster.home.client import Client
+from procmine_dagster.home.history import archives
+from procmine_dagster.operations import deciding
+from procmine_dagster.settings.decisions import Decision
 from tests.builders import analyse, ledger_of, office_rows, report_of, table, write_capture
 
 HOMES = sorted(Path(__file__).parent.glob("format-*"))
@@ -105,6 +109,26 @@ def test_a_team_whose_folders_are_gone_keeps_its_people_and_their_process_ids(tm
     procmine(client, "export", "assignments", "--out", tmp_path / "out.csv")
     assert table(client, sql) == before
     assert not table(client, "from duckdb_tables() where table_name = 'retired'")
+
+
+def test_a_team_whose_folders_are_gone_keeps_its_selections_approval_and_history(tmp_path):
+    client = Client(tmp_path, "team")
+    for desk in (1, 2):
+        write_capture(client.inbox / f"desk{desk}" / "capture.csv", office_rows(days=4, orders=2 + desk))
+    excluded = table(analyse(client), "select cluster_id from clusters where tier = 'excluded' order by hours desc")
+    with warehouse.connect(client) as connection:
+        deciding.decide(connection, client, [Decision(process=excluded[0]["cluster_id"], select=True)])
+    table(analyse(client), "update layouts set digest = ''")
+    selections = sorted(path.read_bytes() for path in client.warehouse_folder.glob("*/*.selected.json"))
+    for desk in (1, 2):
+        shutil.rmtree(client.inbox / f"desk{desk}")
+    procmine(client, "export", "assignments", "--out", tmp_path / "out.csv")
+    keys = {person.key for person in Plan(client).people}
+    stores = list(client.warehouse_folder.glob("*/*.selected.json"))
+    assert selections and sorted(path.read_bytes() for path in stores) == selections
+    assert {path.name.partition(".")[0] for path in stores} <= keys
+    assert {one.person for one in Plan(client).decisions.approved} == keys
+    assert all(set(archive.people) == keys for archive in archives(client))
 
 
 def test_a_new_analysis_keeps_ids_decisions_and_the_earlier_report(stored):
