@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from procmine_dagster.cli import main
 from procmine_dagster.ledger.hours import ENTRIES, figures, findings
-from procmine_dagster.operations.capture_check import account_of
 from procmine_dagster.settings import Settings
+from procmine_dagster.stages.ground.in_memory import account_of
 from tests.builders import MONDAY, analyse, ledger_of, make_client, office_rows, report_of, write_capture
 from tests.sources.builders import DAY, Row, at, iso, read, write_csv, write_table
 

@@ -1,14 +1,16 @@
 """Read a person's files."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from procmine_dagster.engine.plan import InputFile, Person, Plan
 from procmine_dagster.engine.schemas import column, rule, table
 from procmine_dagster.engine.stage import Rows, Stage, Step, Task
 from procmine_dagster.home.people import read_options
 from procmine_dagster.home.scratch import private_scratch
+from procmine_dagster.settings import Settings
 from procmine_dagster.sources import read_captures
 from procmine_dagster.sources.model import ReadOptions
+from procmine_dagster.stages.ground.empty_captures import require_work
 
 RAW_ACTIVITIES = table(
     "raw_activities",
@@ -75,21 +77,28 @@ SAMPLED_DAYS = table(
 )
 
 
-class Inputs(NamedTuple):
+@dataclass(frozen=True)
+class Inputs:
     files: tuple[InputFile, ...]
     options: ReadOptions
     window_days: int
+    # These can only refuse a capture. They change no row, so they are left out of the fingerprint.
+    settings: Settings = field(repr=False)
+    team: list[str] = field(repr=False)
 
 
-def given(_: Plan, person: Person) -> Inputs:
+def given(plan: Plan, person: Person) -> Inputs:
     settings = person.settings
-    return Inputs(person.files, read_options(settings), settings.window_days)
+    return Inputs(
+        person.files, read_options(settings), settings.window_days, settings, [one.key for one in plan.people]
+    )
 
 
 def _read(task: Task[Inputs]) -> dict[str, Rows]:
-    files, options, window_days = task.given
+    files, options, window_days = task.given.files, task.given.options, task.given.window_days
     with private_scratch(task.client):
         capture = read_captures([file.path for file in files], options, {file.path: file.parts for file in files})
+    require_work(task.client, task.person, task.given.team, capture, task.given.settings)
     return {
         "read_rows": capture.rows.assign(row_no=range(1, len(capture.rows) + 1)),
         "read_options": [{"timezone": options.timezone, "window_days": window_days}],
