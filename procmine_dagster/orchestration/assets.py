@@ -21,7 +21,7 @@ from procmine_dagster.engine.plan import Plan
 from procmine_dagster.engine.stage import Stage
 from procmine_dagster.errors import ProcmineError
 from procmine_dagster.home import inbox
-from procmine_dagster.operations import attempts
+from procmine_dagster.operations import attempts, decision_ids
 from procmine_dagster.orchestration import metadata, runs
 from procmine_dagster.orchestration.controls import for_the_ui
 from procmine_dagster.orchestration.failures import as_failure
@@ -125,6 +125,8 @@ class _Execution:
     def _built(self, connection: DuckDBPyConnection, plan: Plan, names: set[str]) -> Iterator[Event]:
         graph, team, is_waiting = self.job.graph, Team(connection, plan), False
         wanted = runner.with_upstream(connection, graph, plan, names)
+        if self.job is ANALYZE:  # before any table changes, so that a refusal leaves the client as it was
+            decision_ids.refuse_mistyped(connection, plan)
         for outcome in runner.outcomes(connection, graph, plan, wanted, checked=self.checked, on_start=self._start):
             stage, verdict = outcome.stage, outcome.verdict
             own = [name for name, owner in graph.assets.items() if owner is stage and stage.name in wanted]
@@ -148,6 +150,8 @@ class _Execution:
                     description=for_the_ui(verdict.reason) or None,
                     metadata={"rows_checked": verdict.rows_checked},
                 )
+            if stage.name == "triage" and verdict.is_passed:  # a first analysis had no ids to compare with till now
+                decision_ids.refuse_mistyped(connection, plan)
         if self.job is ANALYZE and (is_waiting or runs.REVIEW_TAG in self.context.run.tags):  # a repeat inherits tags
             self._tag(runs.REVIEW_TAG, runs.WAITING if is_waiting else "done")
 

@@ -25,9 +25,16 @@ from procmine_dagster.orchestration import runs
 from procmine_dagster.orchestration.instance import instance_folder
 from procmine_dagster.orchestration.jobs import ANALYZE, JOBS
 from procmine_dagster.orchestration.metadata import Metadata, as_metadata
-from procmine_dagster.orchestration.status import FAILED, WAITING, JobStatus, job_status, unread_files
+from procmine_dagster.orchestration.status import (
+    FAILED,
+    WAITING,
+    job_status,
+    latest_metadata,
+    review_notes,
+    unread_files,
+)
 from procmine_dagster.previews.markdown import Entries, render
-from procmine_dagster.previews.report import LAST_DAY, NOT_REVIEWED
+from procmine_dagster.previews.report import LAST_DAY
 from procmine_dagster.privacy import Screen
 from procmine_dagster.settings import PrivacySettings
 from procmine_dagster.wording import counted
@@ -134,22 +141,16 @@ def _lines(instance: dg.DagsterInstance, client: Client) -> Iterator[_Line]:
     if not found:
         yield _Line(client.name, _NOTHING, note=unread or "Its folder holds no capture and no history.")
     for one in found:
-        page = _page(instance, client, "ledger") | _page(instance, client, "coverage") if one.job is ANALYZE else {}
-        notes = [one.reason, _review_note(one, page), "Its inbox has changed since." * one.has_changed, unread]
+        page = latest_metadata(instance, client, "coverage") if one.job is ANALYZE else {}
+        notes = [
+            one.reason,
+            *review_notes(instance, client, one),
+            "Its inbox has changed since." * one.has_changed,
+            unread,
+        ]
         last_day = date.fromisoformat(page[LAST_DAY]) if LAST_DAY in page else None
         headline = one.report[1] if one.report else ""
         yield _Line(client.name, one.state, one.job.name, headline, last_day, " ".join(filter(None, notes)))
-
-
-def _page(instance: dg.DagsterInstance, client: Client, asset: str) -> dict[str, Any]:
-    latest = dg.AssetRecordsFilter(dg.AssetKey(asset), asset_partitions=[client.name])
-    events = [record.asset_materialization for record in instance.fetch_materializations(latest, limit=1).records]
-    return {name: entry.value for event in events if event for name, entry in event.metadata.items()}
-
-
-def _review_note(one: JobStatus, page: dict[str, Any]) -> str:
-    """What the review has yet to cover, if anything."""
-    return "" if one.state == FAILED else str(page.get(NOT_REVIEWED, ""))
 
 
 def _described(paths: list[Path]) -> str:

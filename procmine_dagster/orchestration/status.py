@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import dagster as dg
 
@@ -16,6 +17,7 @@ from procmine_dagster.operations.listing import list_inbox, why_ignored
 from procmine_dagster.orchestration import runs
 from procmine_dagster.orchestration.instance import open_instance
 from procmine_dagster.orchestration.jobs import ANALYZE, JOBS, Job
+from procmine_dagster.previews.report import NOT_APPLIED, NOT_REVIEWED
 
 FAILED, WAITING = "failed", "waiting for review"
 _STATES = {"QUEUED": "queued", "SUCCESS": "done", "FAILURE": FAILED, "CANCELED": "cancelled"}
@@ -53,6 +55,18 @@ def job_status(instance: dg.DagsterInstance, client: Client, job: Job) -> JobSta
     return JobStatus(job, state, report, record, reason, run.is_finished and change in ("data", "instructions"))
 
 
+def latest_metadata(instance: dg.DagsterInstance, client: Client, asset: str) -> dict[str, Any]:
+    latest = dg.AssetRecordsFilter(dg.AssetKey(asset), asset_partitions=[client.name])
+    events = [record.asset_materialization for record in instance.fetch_materializations(latest, limit=1).records]
+    return {name: entry.value for event in events if event for name, entry in event.metadata.items()}
+
+
+def review_notes(instance: dg.DagsterInstance, client: Client, one: JobStatus) -> list[str]:
+    """What the review has yet to cover, and which of its decisions had no effect."""
+    page = latest_metadata(instance, client, "ledger") if one.job is ANALYZE and one.state != FAILED else {}
+    return [str(page[name]) for name in (NOT_REVIEWED, NOT_APPLIED) if name in page]
+
+
 def unread_files(client: Client) -> list[Path]:
     with suppress(OSError, InputError):  # its run says what is wrong
         return inbox.unread(client)
@@ -85,6 +99,7 @@ def _client_lines(instance: dg.DagsterInstance, client: Client) -> Iterator[str]
         when = f", {one.run.update_timestamp.astimezone():%Y-%m-%d %H:%M}" if one.run else ""
         yield f"{client.name}: {one.job.name} {one.state}{when}{'; its inbox has changed since' * one.has_changed}"
         yield from (_indented(*detail) for detail in _details(client, one))
+        yield from (_indented("Review", note) for note in review_notes(instance, client, one))
     if not found:
         yield f"{client.name}: no capture or history yet"
     if unread := unread_files(client):

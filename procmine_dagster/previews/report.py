@@ -9,14 +9,15 @@ from procmine_dagster.ledger import Ledger
 from procmine_dagster.ledger.changes import CHANGES_NAME
 from procmine_dagster.ledger.changes_model import Changes
 from procmine_dagster.ledger.team import ROLLUP_NAME
-from procmine_dagster.operations import status
+from procmine_dagster.operations import decision_ids, status
 from procmine_dagster.previews.markdown import Entries, Markdown, Table, render
 from procmine_dagster.previews.triage import not_reviewed, review_status
 from procmine_dagster.previews.view import Team
 from procmine_dagster.stages.report import published
 from procmine_dagster.wording import counted, listed, number
 
-LAST_DAY, NOT_REVIEWED = "last_captured_day", "not_reviewed"  # the overview reads these two
+# The overview and `procmine status` read these.
+LAST_DAY, NOT_REVIEWED, NOT_APPLIED = "last_captured_day", "not_reviewed", "not_applied"
 
 
 def entries(team: Team) -> Entries:
@@ -25,7 +26,7 @@ def entries(team: Team) -> Entries:
     ledgers = list(published.ledgers(team.connection).values())
     path, headline = status.report(client, "captures") or (client.reports, "")
     page: Entries = {"status": f"Published. {review_status(team)}", "headline": headline}
-    page[NOT_REVIEWED] = not_reviewed(team)
+    page |= {NOT_REVIEWED: not_reviewed(team), NOT_APPLIED: decision_ids.not_applied(team.connection, team.plan)}
     page |= _numbers(team) | of_capture(team)
     page["what_changed"] = _what_changed(published.read_changes(client))
     # A short one is shown in a table's cell, where the file's own headings would be far too large.
@@ -52,6 +53,7 @@ def while_waiting(team: Team) -> Entries:
     page: Entries = {
         "status": review_status(team),
         NOT_REVIEWED: not_reviewed(team),
+        NOT_APPLIED: decision_ids.not_applied(team.connection, team.plan),
         "next": "Read the table on the `triage` asset. Then launch `analyze` with `approve: true`, or with decisions.",
     }
     if earlier := status.report(team.plan.client, "captures"):

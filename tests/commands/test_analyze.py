@@ -119,3 +119,17 @@ def test_a_damaged_warehouse_gets_one_message(client):
 def test_help_does_not_import_the_heavy_libraries():
     code = "import sys, procmine_dagster.cli; print({'dagster', 'pandas', 'duckdb'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_a_mistyped_id_in_decisions_toml_is_refused_and_an_unknown_one_is_pointed_out(client):
+    report, orders = report_of(client), ledger_of(client).processes[0].id
+
+    def analyze_with(process):
+        (client.inbox / "decisions.toml").write_text(f'[[decision]]\nprocess = "{process}"\ndrop = true')
+        return procmine(client.home, "analyze", client.inbox / "capture.csv", "--client", "acme")
+
+    result = analyze_with(orders[:-1])
+    assert (result.exit_code, f"Did you mean {orders}?" in result.stderr, report_of(client)) == (2, True, report)
+    result = analyze_with("p-000000")
+    assert (result.exit_code, "not applied: p-000000" in result.stderr) == (0, True)
+    assert "not applied: p-000000" in procmine(client.home, "status").stdout
