@@ -5,6 +5,7 @@ new id. So a change spreads to exactly what lies downstream of it, for exactly t
 """
 
 import hashlib
+import uuid
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -41,10 +42,12 @@ def given(stage: Stage, plan: Plan) -> dict[str, Any]:
 class Freshness:
     """The warehouse's record of builds and verdicts, as it stood when this was made."""
 
-    def __init__(self, connection: DuckDBPyConnection, graph: Graph) -> None:
+    def __init__(self, connection: DuckDBPyConnection, graph: Graph, of: Collection[Stage] | None = None) -> None:
+        """With `of`, it can answer for those stages only."""
         self.graph = graph
+        names = [*graph.stages] if of is None else [s.name for stage in of for s in (stage, *graph.parents[stage.name])]
         self.builds: dict[str, dict[str, Build]] = defaultdict(dict)
-        for asset, person, *build in connection.execute("select * from builds").fetchall():
+        for asset, person, *build in connection.execute("from builds where asset in ?", [names]).fetchall():
             self.builds[asset][person] = Build(*build)
         digests = connection.execute("select asset, person, digest from row_digests").fetchall()
         self.row_digests = {(asset, person): found for asset, person, found in digests}
@@ -107,6 +110,15 @@ class Freshness:
             people = [person] if stage.per_person and parent.per_person else sorted(builds)
             ids += [builds[key].build_id if key in builds else "" for key in people]
         return digest(ids)
+
+
+def record_builds(connection: DuckDBPyConnection, stage: Stage, wanted: dict[str, tuple[str, str]]) -> None:
+    """`wanted` holds the people just built, as `Freshness.wanted` gives them."""
+    records = [[person, *digests, uuid.uuid4().hex] for person, digests in wanted.items()]
+    connection.execute(
+        "insert into builds select ?, r[1], r[2], r[3], r[4], ? from unnest(?::varchar[][]) as t (r)",
+        [stage.name, code_digest(), records],
+    )
 
 
 def data_version(connection: DuckDBPyConnection, stage: Stage) -> str:

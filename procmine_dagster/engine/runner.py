@@ -1,6 +1,5 @@
 """Build a stage's table for the people whose inputs changed, and run its gate."""
 
-import uuid
 from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from procmine_dagster.engine import gates, layout, tables, warehouse
-from procmine_dagster.engine.freshness import Freshness, code_digest
+from procmine_dagster.engine.freshness import Freshness, record_builds
 from procmine_dagster.engine.graph import Graph
 from procmine_dagster.engine.plan import Plan
 from procmine_dagster.engine.stage import Stage
@@ -22,10 +21,16 @@ from procmine_dagster.errors import GateError
 BATCH_SIZE = 10
 
 
-def _build(connection: DuckDBPyConnection, graph: Graph, stage: Stage, plan: Plan) -> tuple[list[str], bool]:
-    """Bring one table up to date. Returns who was rebuilt, and whether the others' rows have passed the gate."""
-    freshness = Freshness(connection, graph)
-    freshness.require_sound(graph.ancestors(stage), plan)
+def _build(
+    connection: DuckDBPyConnection, graph: Graph, stage: Stage, plan: Plan, sound: Collection[str]
+) -> tuple[list[str], bool]:
+    """Bring one table up to date. Returns who was rebuilt, and whether the others' rows have passed the gate.
+
+    The stages in `sound` were built and checked earlier in this run.
+    """
+    unproven = [ancestor for ancestor in graph.ancestors(stage) if ancestor.name not in sound]
+    freshness = Freshness(connection, graph, [stage, *unproven])
+    freshness.require_sound(unproven, plan)
     wanted = freshness.wanted(stage, plan)
     stale = freshness.stale_people(stage, plan)
     is_first = not graph.parents[stage.name]
@@ -40,14 +45,13 @@ def _build(connection: DuckDBPyConnection, graph: Graph, stage: Stage, plan: Pla
     with closing(run_batches(connection, stage, plan, batches)) as outputs:
         for batch, results in zip(batches, outputs, strict=True):
             with _transaction(connection):
-                if is_first:  # only now, so that a capture which cannot be read costs none of the stored tables
+                if is_first and batch is batches[0]:  # only now, so an unreadable capture costs no stored table
                     layout.adopt(connection, graph)
                 if batch is batches[0] or not is_whole:
                     _forget(connection, stage, None if is_whole else batch)
                 with tables.only(connection, graph, stage, None if len(batch) == len(wanted) else batch):
-                    tables.fill(connection, stage, batch, results)
-                records = [(stage.name, person, *wanted[person], uuid.uuid4().hex, code_digest()) for person in batch]
-                connection.executemany("insert into builds values (?, ?, ?, ?, ?, ?)", records)
+                    tables.fill(connection, stage, results)
+                record_builds(connection, stage, {person: wanted[person] for person in batch})
                 if stage.is_split_by_person:
                     tables.record_row_digests(connection, stage)
     return people, not is_whole and freshness.verdicts.get(stage.name, (False,))[0]
@@ -96,12 +100,13 @@ def outcomes(
     if checkpoint:
         checkpoint.keep_approval(connection, plan, is_outdated=layout.is_outdated(connection, graph))
     is_waiting = cache(lambda: checkpoint and checkpoint.is_waiting(connection, plan) and may_wait)
+    sound: set[str] = set()
     for stage in (stage for name, stage in graph.stages.items() if name in names or name in checked):
         on_start(stage)
         if stage.is_after_review and is_waiting():
             yield Outcome(stage, None)
             continue
-        rebuilt, is_rest_sound = _build(connection, graph, stage, plan) if stage.name in names else ([], False)
+        rebuilt, is_rest_sound = _build(connection, graph, stage, plan, sound) if stage.name in names else ([], False)
         unchecked = rebuilt if rebuilt and is_rest_sound else None
         verdict = check(connection, stage, tables.only(connection, graph, stage, unchecked))
         if verdict.is_passed and stage.publish and stage.name in names and not is_trial:
@@ -109,6 +114,8 @@ def outcomes(
         yield Outcome(stage, verdict, len(rebuilt))
         if not verdict.is_passed:
             raise GateError(f"The gate of {stage.name} failed. {verdict.reason}")
+        if stage.name in names:
+            sound.add(stage.name)
 
 
 def run(

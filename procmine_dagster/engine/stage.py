@@ -1,12 +1,13 @@
 """What a stage is made of."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 import pandas as pd
 import pandera.pandas as pa
+import pyarrow
 from duckdb import DuckDBPyConnection
 
 from procmine_dagster.engine import queries
@@ -18,6 +19,25 @@ Inputs = TypeVar("Inputs")
 Rows = pd.DataFrame | list[dict[str, Any]]
 
 
+class Frames(Mapping[str, pd.DataFrame]):
+    """Tables that become data frames when first asked for. Until then they are cheap to send to a worker."""
+
+    def __init__(self, arrow: Mapping[str, pyarrow.Table]) -> None:
+        self.arrow = arrow
+        self._frames: dict[str, pd.DataFrame] = {}
+
+    def __getitem__(self, table: str) -> pd.DataFrame:
+        if table not in self._frames:
+            self._frames[table] = self.arrow[table].to_pandas(use_threads=False)
+        return self._frames[table]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.arrow)
+
+    def __len__(self) -> int:
+        return len(self.arrow)
+
+
 @dataclass(frozen=True)
 class Task(Generic[Inputs]):
     """One call of a step. It holds only what the stage's fingerprint covers, so a skipped rebuild is always safe."""
@@ -25,13 +45,11 @@ class Task(Generic[Inputs]):
     client: Client
     person: str  # empty in a stage that covers the whole client
     given: Inputs
-    tables: Mapping[str, pd.DataFrame]
+    tables: Frames
 
     def records(self, table: str) -> list[dict[str, Any]]:
         """A table as plain Python values, with None for null."""
-        import pyarrow
-
-        return pyarrow.Table.from_pandas(self.tables[table], preserve_index=False).to_pylist()
+        return self.tables.arrow[table].to_pylist()
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from procmine_dagster.engine import queries, schemas
 from procmine_dagster.engine.graph import Graph
-from procmine_dagster.engine.stage import Rows, Stage
+from procmine_dagster.engine.stage import Stage
 from procmine_dagster.engine.warehouse import AMONG_PEOPLE
 from procmine_dagster.engine.workers import Result
 
@@ -25,13 +25,12 @@ def delete(connection: DuckDBPyConnection, stage: Stage, people: list[str]) -> N
     connection.execute("".join(f"delete from {table} where {AMONG_PEOPLE};" for table in stage.tables))
 
 
-def fill(connection: DuckDBPyConnection, stage: Stage, people: list[str], results: list[Result]) -> None:
+def fill(connection: DuckDBPyConnection, stage: Stage, results: list[Result]) -> None:
     """Store what the step gave for each person, and then the rows of the stage's query."""
     for schema in stage.feeds.values():
         connection.execute(f"create temp table {schemas.definition(schema)}")
     for table in (name for name in (*stage.tables, *stage.feeds) if name != stage.name):
-        own = zip(people, (result[table] for result in results), strict=True)
-        if parts := [_as_arrow(rows, person) for person, rows in own if len(rows)]:
+        if parts := [result[table] for result in results if len(result[table])]:
             connection.register("incoming", pyarrow.concat_tables(parts, promote_options="permissive"))
             connection.execute(
                 f"insert into {'temp' if table in stage.feeds else _STORED}.{table} by name from incoming"
@@ -68,11 +67,3 @@ def record_row_digests(connection: DuckDBPyConnection, stage: Stage) -> None:
         f"insert into row_digests select ?, person, md5(string_agg(text order by text)) from ({rows}) group by person",
         [stage.name],
     )
-
-
-def _as_arrow(rows: Rows, person: str) -> pyarrow.Table:
-    is_list = isinstance(rows, list)
-    table = pyarrow.Table.from_pylist(rows) if is_list else pyarrow.Table.from_pandas(rows, preserve_index=False)
-    if "person" in table.column_names:  # a step over the whole client may say whose each row is
-        return table
-    return table.append_column("person", pyarrow.repeat(person, len(table)))

@@ -6,16 +6,17 @@ from collections.abc import Generator, Iterable, Iterator, Mapping
 from concurrent.futures import Future, wait
 
 import loky
-import pandas as pd
+import pyarrow
+import pyarrow.compute
 from duckdb import DuckDBPyConnection
 
 from procmine_dagster.engine.freshness import WHOLE_CLIENT, given
 from procmine_dagster.engine.plan import Plan
-from procmine_dagster.engine.stage import Rows, Stage, Step, Task
+from procmine_dagster.engine.stage import Frames, Rows, Stage, Step, Task
 from procmine_dagster.engine.warehouse import AMONG_PEOPLE
 from procmine_dagster.errors import InputError
 
-Result = Mapping[str, Rows]
+Result = Mapping[str, pyarrow.Table]
 Call = tuple[Step, Task, str]  # with the role that names the person in an error
 
 MAX_WORKERS = 4
@@ -36,7 +37,7 @@ def run_batches(
 
     def calls(batch: list[str]) -> list[Call]:
         tables = _tables(connection, stage, step, batch)
-        return [(step, Task(plan.client, key, inputs[key], tables[key]), roles.get(key, "")) for key in batch]
+        return [(step, Task(plan.client, key, inputs[key], Frames(tables[key])), roles.get(key, "")) for key in batch]
 
     # A daemon, such as a fleet's worker, may not start processes.
     workers = 1 if multiprocessing.current_process().daemon else min(loky.cpu_count(), MAX_WORKERS)
@@ -48,18 +49,21 @@ def run_batches(
 
 def _tables(
     connection: DuckDBPyConnection, stage: Stage, step: Step, people: list[str]
-) -> dict[str, dict[str, pd.DataFrame]]:
-    tables: dict[str, dict[str, pd.DataFrame]] = {person: {} for person in people}
+) -> dict[str, dict[str, pyarrow.Table]]:
+    tables: dict[str, dict[str, pyarrow.Table]] = {person: {} for person in people}
     connection.execute("set variable people = ?", [people])
     where = f"where {AMONG_PEOPLE} or person = ''" if stage.per_person else ""
     for table, columns in step.reads.items():
         wanted = "*" if columns == "*" else f"person, {columns}"
-        frame = connection.sql(f"select {wanted} from {table} {where}").to_arrow_table().to_pandas()
-        rest = frame.drop(columns="person") if stage.per_person else frame
+        rows = connection.sql(f"select {wanted} from {table} {where}").to_arrow_table()
         for person in people:
-            own = rest[frame["person"].isin([person, WHOLE_CLIENT])] if stage.per_person else rest
-            tables[person][table] = own.reset_index(drop=True)
+            tables[person][table] = _rows_of(person, rows) if stage.per_person else rows
     return tables
+
+
+def _rows_of(person: str, rows: pyarrow.Table) -> pyarrow.Table:
+    is_theirs = pyarrow.compute.is_in(rows["person"], pyarrow.array([person, WHOLE_CLIENT]))
+    return rows.drop_columns("person").filter(is_theirs)
 
 
 def _spread(batches: Iterable[list[Call]], workers: int) -> Iterator[list[Result]]:
@@ -82,9 +86,17 @@ def _call(step: Step, task: Task, role: str) -> Result:
     if step.is_heavy:  # it makes millions of small objects that live to its end, and scanning them costs a third
         gc.disable()
     try:
-        return step.run(task)
+        return {table: _as_arrow(rows, task.person) for table, rows in step.run(task).items()}
     except InputError as error:
         raise InputError(f"{role}: {error}" if role else str(error)) from None
     finally:
         if was_collecting:
             gc.enable()
+
+
+def _as_arrow(rows: Rows, person: str) -> pyarrow.Table:
+    is_list = isinstance(rows, list)
+    table = pyarrow.Table.from_pylist(rows) if is_list else pyarrow.Table.from_pandas(rows, preserve_index=False)
+    if "person" in table.column_names:  # a step over the whole client may say whose each row is
+        return table
+    return table.append_column("person", pyarrow.repeat(person, len(table)))

@@ -227,6 +227,7 @@ STAGE = Stage(
         },
         keeps=[NAMED_CLUSTERS, NAMED_STEPS, NAMED_PATTERNS, WITHHELD_TEXT],
         feeds=[NAMED_APPS, REVIEWED_ROWS],
+        is_heavy=True,
     ),
     given=given,
 )
