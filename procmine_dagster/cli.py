@@ -35,10 +35,10 @@ class _Procmine(click.Group):
         try:
             return super().invoke(ctx)
         except ProcmineError as error:
-            from procmine_dagster.privacy import Screen
+            from procmine_dagster.privacy import Redactor
             from procmine_dagster.settings import PrivacySettings
 
-            click.echo(f"procmine: {Screen(PrivacySettings()).redact(str(error))}", err=True)
+            click.echo(f"procmine: {Redactor(PrivacySettings()).redact(str(error))}", err=True)
             ctx.exit(error.exit_status)
         except BrokenPipeError:
             raise

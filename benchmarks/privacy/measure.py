@@ -16,7 +16,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from procmine_dagster.privacy import PSEUDONYM, Screen, pseudonymise
+from procmine_dagster.privacy import PSEUDONYM, Redactor, pseudonymise
 from procmine_dagster.privacy.lexicon import cue
 from procmine_dagster.privacy.review import Review
 from procmine_dagster.privacy.text import splice
@@ -57,7 +57,7 @@ def outgoing(text, review):
     hits = review.withheld(marked) if review else []
     waiting = [*(entry[0] for entry in result.doubtful), *(marked[hit.start : hit.end] for hit in hits)]
     marked = splice(marked, ((hit.start, hit.end, "…") for hit in hits))
-    return Screen(SETTINGS, result.terms).redact(PSEUDONYM.sub("…", marked)), waiting
+    return Redactor(SETTINGS, result.terms).redact(PSEUDONYM.sub("…", marked)), waiting
 
 
 def score(name, show, show_misses=False):
@@ -92,8 +92,8 @@ def seconds(work, *arguments):
 
 
 def speed():
-    screen = Screen(SETTINGS)
-    print(f"first use: {seconds(screen.redact, 'Call Jan Novak on 0491 570 156'):.2f} s")
+    redactor = Redactor(SETTINGS)
+    print(f"first use: {seconds(redactor.redact, 'Call Jan Novak on 0491 570 156'):.2f} s")
     titles = [LABEL.sub(r"\2", line) for line in labelled("tuning")]
     choose = random.Random(0).choice
     openings = ["Checked the totals of", "Copied the due date from", "Saved and closed", "Looked for the supplier in"]
@@ -126,7 +126,7 @@ def speed():
         "Adresa: A 1, ",
     ]
     for size in (100_000, 200_000):
-        worst = max((seconds(screen.redact, unit * (size // len(unit))), unit) for unit in units)
+        worst = max((seconds(redactor.redact, unit * (size // len(unit))), unit) for unit in units)
         print(f"slowest of {len(units)} repetitive texts of {size:,} characters: {worst[0]:.2f} s ({worst[1]!r})")
 
 

@@ -4,7 +4,7 @@ Three kinds of evidence are tried in turn: the verbs of the summaries, the words
 app and its place in the run. A step that rests on the last alone is marked as inferred, and the report says so.
 """
 
-from procmine_dagster.advice import english, lexicon, screens
+from procmine_dagster.advice import english, lexicon, step_names
 from procmine_dagster.advice.phrases import Phrase
 from procmine_dagster.advice.steps import (
     CREATIVE_ACTS,
@@ -35,7 +35,7 @@ _PRECEDENCE = (
 
 def acts_in_title(label: str, surface: str, mail_act: str, is_first: bool, minutes: float) -> tuple[str, ...]:
     """A message's subject or a PDF's name says what it is about, not what is done with it."""
-    acts = [act for word in screens.name_words(label) if (act := lexicon.title_act(lexicon.fold(word)))]
+    acts = [act for word in step_names.name_words(label) if (act := lexicon.title_act(lexicon.fold(word)))]
     if surface in MESSAGES:
         return () if is_first else tuple(act for act in (mail_act, *acts) if act in ("reply", "send"))
     if surface == "pdf":

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from procmine_dagster.advice import english, lexicon, screens
+from procmine_dagster.advice import english, lexicon, step_names
 from procmine_dagster.advice.steps import READING_ACTS, WRITING_ACTS, Reading, Step
 
 
@@ -12,7 +12,7 @@ def stop_question(step: Step, reading: Reading, everyone: Sequence[Reading]) -> 
     original = _original(step, reading) if is_a_list and step.is_on_path else None
     if not original or step.shows("check", "decide") or step.has_cue("formula"):
         return ""
-    app = screens.app_name(original.app)
+    app = step_names.app_name(original.app)
     question = (
         f"Does anyone need {step.place} for something that {app} cannot show? It seems to repeat {original.place}."
     )
@@ -27,7 +27,7 @@ def stop_question(step: Step, reading: Reading, everyone: Sequence[Reading]) -> 
 def _original(step: Step, reading: Reading) -> Step | None:
     """The entry that the step repeats: longer than it, and of the same thing unless the sheet is named as a list."""
     is_a_register = any(
-        word in lexicon.word_set("registers") for word in map(lexicon.fold, screens.name_words(step.label))
+        word in lexicon.word_set("registers") for word in map(lexicon.fold, step_names.name_words(step.label))
     )
     for other in reversed(reading.path):
         is_an_entry = other.surface == "system" and other.act in ("enter", "transfer") and not other.is_stateless
@@ -38,5 +38,5 @@ def _original(step: Step, reading: Reading) -> Step | None:
 
 def _nouns(step: Step) -> set[str]:
     said = (word for phrase in step.said.phrases for word in phrase.noun.split())
-    words = {english.singular(lexicon.fold(word)) for word in (*said, *screens.name_words(step.label))}
+    words = {english.singular(lexicon.fold(word)) for word in (*said, *step_names.name_words(step.label))}
     return words - lexicon.word_set("generic") - lexicon.word_set("breaks") - lexicon.word_set("commands")

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from procmine_dagster.advice import lexicon
 from procmine_dagster.advice.model import Category, Profile
 from procmine_dagster.cleaning import known_app_names
-from procmine_dagster.privacy import Screen
+from procmine_dagster.privacy import Redactor
 
 _TERM = re.compile(r"[\w…]+(?:[.&/-][\w…]+)*")
 _QUOTED = re.compile(r"[“\"]([^”\"]*)[”\"]")
@@ -31,7 +31,7 @@ class Answer(BaseModel):
         return [action for _, action in sorted(self.step_actions.items())]
 
 
-def objection(answer: Answer, profile: Profile, apps: Iterable[str], screen: Screen) -> str:
+def objection(answer: Answer, profile: Profile, apps: Iterable[str], redactor: Redactor) -> str:
     """Why the answer cannot be used, or nothing. The reason never repeats the answer's words.
 
     Names are held to what is constant across runs, not to the sample summaries, which mention single customers.
@@ -39,7 +39,7 @@ def objection(answer: Answer, profile: Profile, apps: Iterable[str], screen: Scr
     if sorted(answer.step_actions) != list(range(1, len(profile.steps) + 1)):
         return "it did not give one action for each step"
     texts = [answer.name, answer.what_it_is, *answer.actions]
-    if any(screen.scan(text) for text in texts):
+    if any(redactor.scan(text) for text in texts):
         return "it failed the privacy scan"
     facts = [*apps, *(f"{step.place} {step.action}" for step in profile.steps)]
     for text in texts:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from procmine_dagster.advice import acts, lexicon, screens
+from procmine_dagster.advice import acts, lexicon, step_names
 from procmine_dagster.advice.model import Evidence
 from procmine_dagster.advice.phrases import read_summaries
 from procmine_dagster.advice.steps import (
@@ -31,13 +31,13 @@ def interpret(evidence: Evidence, shared_segments: frozenset[str], is_foreign: b
         runs = texts[row["step_no"]] if len(steps) < SAMPLED_STEPS else []
         titles = [[title for title, _ in run] for run in texts[row["step_no"]]]
         said = read_summaries([found for run in runs if (found := [summary for _, summary in run if summary])])
-        has_words = any(map(screens.name_words, screens.segments(row["screen"], row["app"])))
-        mail_act, screen = screens.split_mail_prefix(
-            row["screen"] if has_words else screens.steady_title(titles) or row["screen"]
+        has_words = any(map(step_names.name_words, step_names.segments(row["screen"], row["app"])))
+        mail_act, screen = step_names.split_mail_prefix(
+            row["screen"] if has_words else step_names.steady_title(titles) or row["screen"]
         )
-        screen = screens.constant_part(screen, titles)
+        screen = step_names.constant_part(screen, titles)
         is_a_query = row["function_group"] == "Search"  # its title is what was typed, not the name of a screen
-        label = "" if is_a_query else screens.label(screen, row["app"], shared_segments)
+        label = "" if is_a_query else step_names.label(screen, row["app"], shared_segments)
         surface = _surface(row["app"], row["function_group"], label, "…" in row["screen"], steps)
         steps.append(
             Step(
@@ -56,7 +56,7 @@ def interpret(evidence: Evidence, shared_segments: frozenset[str], is_foreign: b
                 is_inferred=False,
                 title_acts=acts.acts_in_title(label, surface, mail_act, is_first, row["time_min"]),
                 said=said,
-                record=screens.record_kind(screen, row["app"]),
+                record=step_names.record_kind(screen, row["app"]),
                 has_reference="…" in row["screen"],
                 spread=spreads.get(row["step_no"], 1),
             )
@@ -75,7 +75,9 @@ def _surface(app: str, group: str, label: str, has_reference: bool, earlier: lis
     is_a_form = any(lexicon.title_act(word) in WRITING_ACTS for word in lexicon.folded_words(label)[:1])
     is_one_item = has_reference or not label  # not a list or a report
     holds_the_request = (not earlier or earlier[0].app == app or group == "Support") and is_one_item and not is_a_form
-    surface = lexicon.surface_of_file(screens.file_name(label)) or lexicon.surface_of_app(app, group, holds_the_request)
+    surface = lexicon.surface_of_file(step_names.file_name(label)) or lexicon.surface_of_app(
+        app, group, holds_the_request
+    )
     is_a_result = surface == "system" and group == "Other" and earlier and earlier[-1].group == "Search"
     return "web" if is_a_result and not is_a_form else surface
 

@@ -13,7 +13,7 @@ from procmine_dagster.advice.category import JUDGMENT_CATEGORIES
 from procmine_dagster.advice.grounding import Answer, objection
 from procmine_dagster.advice.model import Category, Profile
 from procmine_dagster.advice.steps import Reading
-from procmine_dagster.privacy import Screen
+from procmine_dagster.privacy import Redactor
 from procmine_dagster.settings.advice import LanguageModelSettings
 from procmine_dagster.storage import private_folder, write_files
 
@@ -43,8 +43,8 @@ class _Outcome(BaseModel):
 class Wordsmith:
     """Rewords one person's profiles. After one failure to connect it uses stored answers only, to keep a run short."""
 
-    def __init__(self, settings: LanguageModelSettings, answers: Path | None, screen: Screen) -> None:
-        self._settings, self._answers, self._screen = settings, answers, screen
+    def __init__(self, settings: LanguageModelSettings, answers: Path | None, redactor: Redactor) -> None:
+        self._settings, self._answers, self._redactor = settings, answers, redactor
         self._outage = ""
 
     def reword(self, reading: Reading, by_rule: Profile, everyone: Sequence[Reading]) -> Profile:
@@ -79,7 +79,7 @@ class Wordsmith:
             self._outage = str(error)
             return _Outcome(problem=self._outage)
         apps = [step.app for step in reading.steps]
-        if outcome.answer and (problem := objection(outcome.answer, by_rule, apps, self._screen)):
+        if outcome.answer and (problem := objection(outcome.answer, by_rule, apps, self._redactor)):
             outcome = _Outcome(problem=problem)
         if path and outcome != stored:
             private_folder(path.parent)
@@ -99,7 +99,7 @@ class Wordsmith:
 
     def _question(self, reading: Reading, by_rule: Profile) -> str:
         """The evidence as JSON, with plain labels for pseudonyms and no way to close its own fence."""
-        rows, redact = reading.evidence.rows, self._screen.redact
+        rows, redact = reading.evidence.rows, self._redactor.redact
         steps: list[dict[str, Any]] = []
         for step, worded in zip(reading.steps, by_rule.steps, strict=True):
             summaries = [text for text in rows["summary"][rows["step_no"] == step.no].dropna().unique() if text]

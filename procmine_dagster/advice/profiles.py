@@ -3,7 +3,17 @@
 from collections.abc import Sequence
 
 from procmine_dagster.advice import category as categories
-from procmine_dagster.advice import controls, copies, english, forks, judging, lexicon, naming, screens, unordered
+from procmine_dagster.advice import (
+    controls,
+    copies,
+    english,
+    forks,
+    lexicon,
+    process_names,
+    step_kinds,
+    step_names,
+    unordered,
+)
 from procmine_dagster.advice.build_notes import build_notes
 from procmine_dagster.advice.interpretation import interpret
 from procmine_dagster.advice.model import Category, Control, Evidence, Profile, StepProfile
@@ -23,8 +33,10 @@ MAX_PATH_STEPS = 6
 
 def read_all(processes: Sequence[Evidence], company: str | None) -> list[Reading]:
     all_screens = [pair for item in processes for pair in zip(item.steps["app"], item.steps["screen"], strict=True)]
-    shared = screens.shared_segments(all_screens, company)
-    words = {word for app, screen in all_screens for word in screens.name_words(screens.label(screen, app, shared))}
+    shared = step_names.shared_segments(all_screens, company)
+    words = {
+        word for app, screen in all_screens for word in step_names.name_words(step_names.label(screen, app, shared))
+    }
     is_foreign = sum(not lexicon.is_english(word) for word in words) >= max(3, 0.4 * len(words))
     readings = [interpret(evidence, shared, is_foreign) for evidence in processes]
     return [reading if reading.evidence.is_ordered else unordered.reread(reading) for reading in readings]
@@ -52,7 +64,7 @@ def profile(
     basis = " (inferred from the order of screens)" if is_a_guess else ""
     return Profile(
         process_id=reading.evidence.process_id,
-        name=naming.name(reading, category, main),
+        name=process_names.name(reading, category, main),
         what_it_is=_what_it_is(reading, category, main).removesuffix(".") + f"{basis}.",
         category=category,
         work_nature="creative_judgment" if is_creative else "mechanical",
@@ -64,7 +76,7 @@ def profile(
         decision_points=forks.decision_points(reading, steps),
         main_step_no=main.no,
         prompt_step_no=reading.prompt.no if reading.prompt else None,
-        handles=naming.handled(reading, main),
+        handles=process_names.handled(reading, main),
         leads_to_approval=controls.leads_to_approval(reading),
         build_notes=build_notes(reading, steps),
     )
@@ -77,7 +89,7 @@ def _tell_apart(steps: list[StepProfile], reading: Reading) -> None:
             other for other, earlier in zip(reading.steps, steps[:i], strict=False) if earlier.action == worded.action
         ]
         if twins and all(twin.app != step.app for twin in twins):
-            worded.action += f" in {screens.app_name(step.app)}"
+            worded.action += f" in {step_names.app_name(step.app)}"
         if any(earlier.action == worded.action for earlier in steps[:i]):
             worded.action += f" after step {steps[i - 1].step_no}"
 
@@ -96,7 +108,7 @@ def _path_description(reading: Reading, actions: dict[int, str]) -> str:
 
 def _action(step: Step, opens_the_run: bool) -> str:
     """A verb and an object. The app is named only when nothing else is, since it has a column of its own."""
-    where = step.place.removesuffix(f" in {screens.app_name(step.app)}")
+    where = step.place.removesuffix(f" in {step_names.app_name(step.app)}")
     if step.surface == "chat" and step.act in ("read", "reply"):
         where = f"the message in {where}"
     if step.surface in MESSAGES and step.act == "reply" and opens_the_run:
@@ -132,7 +144,7 @@ def _noun_adds_something(step: Step, noun: str) -> bool:
         return not step.label and step.act != "reply"
     if step.surface == "chat":
         return step.act not in ("read", "reply")
-    return not (screens.file_name(step.label) and noun in step.label.lower())
+    return not (step_names.file_name(step.label) and noun in step.label.lower())
 
 
 def _step_profile(step: Step, reading: Reading, control: Control | None, is_templated: bool) -> StepProfile:
@@ -149,7 +161,7 @@ def _step_profile(step: Step, reading: Reading, control: Control | None, is_temp
         sources = listed((other.place for other in reading.path if other.act in READING_ACTS), 3)
         source = sources if step is main and sources else step.place
         result = f"Material for step {main.no}" if step.act in READING_ACTS and step is not main else result
-    kind, reason = judging.judge(step, reading, control, is_templated)
+    kind, reason = step_kinds.judge(step, reading, control, is_templated)
     action = _action(
         step, opens_the_run=reading.evidence.is_ordered and step is reading.path[0] and len(reading.path) > 1
     )
@@ -165,7 +177,7 @@ def _step_profile(step: Step, reading: Reading, control: Control | None, is_temp
         action=action,
         input=_sentence_case(source),
         output=result,
-        pain=judging.pain(step, reading, kind),
+        pain=step_kinds.pain(step, reading, kind),
         kind=kind,
         control=control,
         runs_without=0 if control else forks.runs_without(step, reading),
@@ -174,7 +186,7 @@ def _step_profile(step: Step, reading: Reading, control: Control | None, is_temp
         surface=step.surface,
         place=step.place,
         noun=step.phrase.noun if step.phrase else "",
-        objects=naming.objects(step),
+        objects=process_names.objects(step),
         is_inferred=step.is_inferred,
         is_stateless=step.is_stateless,
     )
@@ -231,13 +243,13 @@ def _incoming(step: Step) -> str:
 
 def _short(step: Step, main: Step) -> str:
     """A source by its app alone, unless that would not tell it from the target or would drop a file's name."""
-    if step.surface == "pdf" and not screens.name_words(step.label):
+    if step.surface == "pdf" and not step_names.name_words(step.label):
         return "a PDF"
     if step.surface == "email":
         return "an email"
-    if step.app == main.app and step.label and not screens.file_name(step.label):
+    if step.app == main.app and step.label and not step_names.file_name(step.label):
         return f"“{step.label}”"
-    return step.place if step.surface in (*DOCUMENTS, "pdf") else screens.app_name(step.app)
+    return step.place if step.surface in (*DOCUMENTS, "pdf") else step_names.app_name(step.app)
 
 
 def _what_varies(reading: Reading, steps: list[StepProfile]) -> str:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import pandas as pd
 
-from procmine_dagster.advice import lexicon, screens
+from procmine_dagster.advice import lexicon, step_names
 from procmine_dagster.advice.model import Evidence
 from procmine_dagster.advice.phrases import Phrase, Said
 from procmine_dagster.advice.statements import Clause, Statement, recurring, sampled_clauses
@@ -44,7 +44,7 @@ class Step:
 
     @cached_property
     def place(self) -> str:
-        return screens.place(self.label, self.app, self.surface)
+        return step_names.place(self.label, self.app, self.surface)
 
     @property
     def is_alarm(self) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from procmine_dagster.advice import screens
+from procmine_dagster.advice import step_names
 from procmine_dagster.advice.model import Category
 from procmine_dagster.advice.steps import DOCUMENTS, LONG_STEP_MINUTES, MESSAGES, READING_ACTS, Reading, Step
 from procmine_dagster.privacy import UNNAMED
@@ -63,7 +63,7 @@ def what_it_is(reading: Reading) -> str:
     others = sorted(
         (step for step in reading.path if step.app not in (main.app, UNNAMED)), key=lambda step: -step.share
     )
-    used = listed((screens.app_name(step.app) for step in others), 3)
+    used = listed((step_names.app_name(step.app) for step in others), 3)
     doing = "Produces" if main.surface in _MAKING else "Works in"
     if main.surface == "pdf":
         doing = "Reads" if main.label else "Reads documents in"

@@ -15,9 +15,9 @@ from procmine_dagster.engine import queries
 from procmine_dagster.engine.warehouse import records
 from procmine_dagster.explain.model import Citation, CitedRow, CitedRun, Key
 from procmine_dagster.ledger.draft import safe_row_id
-from procmine_dagster.privacy import Screen
+from procmine_dagster.privacy import Redactor
 from procmine_dagster.settings import Settings
-from procmine_dagster.stages.redaction import stored_screen
+from procmine_dagster.stages.redaction import stored_redactor
 
 _OF_PROCESS = """
 select row_no, day, duration_ms, case_id as run, is_clean, step_no
@@ -66,7 +66,7 @@ having step_no is not null or grouping(step_no) = 1 order by min(row_no)"""
 
 @dataclass
 class Evidence:
-    """One person's ledger and rows, and the screen that any text of theirs must pass."""
+    """One person's ledger and rows, and the redactor that any text of theirs must pass."""
 
     connection: DuckDBPyConnection
     person: str
@@ -79,11 +79,11 @@ class Evidence:
         """The query's `$1` is this person."""
         return records(self.connection, sql, self.person, *parameters)
 
-    def screened(self, text: str) -> str:
-        return self.screen.redact(markup.one_line(text))
+    def redacted(self, text: str) -> str:
+        return self.redactor.redact(markup.one_line(text))
 
     def row_id(self, text: str) -> str:
-        return safe_row_id(text, self.screen)
+        return safe_row_id(text, self.redactor)
 
     def cite(self, key: Key) -> Citation:
         """`key` is without the person."""
@@ -95,7 +95,7 @@ class Evidence:
                 zone = ZoneInfo(self.load_settings().timezone or "UTC")
                 found = self._fetched(_WITH_DETAILS.format(query), values)
                 return [
-                    CitedRow(self.row_id(name), str(day), ms, run, is_clean, step, _clock(at, zone), self.screened(app))
+                    CitedRow(self.row_id(name), str(day), ms, run, is_clean, step, _clock(at, zone), self.redacted(app))
                     for name, at, app, day, ms, run, is_clean, step in found
                 ]
 
@@ -112,8 +112,8 @@ class Evidence:
         return self._subject(dict(key)) + self.suffix
 
     @cached_property
-    def screen(self) -> Screen:
-        return stored_screen(self.connection, self.person, self.load_settings())
+    def redactor(self) -> Redactor:
+        return stored_redactor(self.connection, self.person, self.load_settings())
 
     def _subject(self, key: dict[str, Any]) -> str:
         match key:

@@ -1,4 +1,4 @@
-"""An explanation, as data. Its text has already passed the privacy screen."""
+"""An explanation, as data. Its text has already passed the redactor."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field

@@ -57,7 +57,7 @@ class Published:
 
     @cached_property
     def roles(self) -> dict[str, str]:
-        """By person. Roles that the privacy screen has made alike are numbered."""
+        """By person. Roles that the redactor has made alike are numbered."""
         counts = Counter(row["role"] for row in self._reports)
         return {
             row["person"]: f"{row['role']} ({number})" if counts[row["role"]] > 1 else row["role"]
@@ -88,7 +88,7 @@ class Published:
         raise InputError(f"{self.client.name} {problem}. Give --role as one of: {names}{more}.{team}")
 
     def settings(self, person: str) -> Settings:
-        """For the privacy screen and the zone. Every figure comes from the warehouse, whatever the inbox holds now."""
+        """For the redactor and the zone. Every figure comes from the warehouse, whatever the inbox holds now."""
         return self._own_settings.get(person) or self.plan.settings()
 
     @cached_property
@@ -121,7 +121,7 @@ class Published:
                 return self.roles[person]
             case {"level": _, **line}:
                 group = line.get("function") or line.get("department") or line.get("app")
-                return self.evidence(person).screened(group) if group else f"all paid in {line.get('currency')}"
+                return self.evidence(person).redacted(group) if group else f"all paid in {line.get('currency')}"
         return self.roles[person] if key and not own else self.evidence(person).subject(own)
 
     def cite(self, key: Key) -> Citation:

@@ -17,7 +17,7 @@ from procmine_dagster.home import inbox
 from procmine_dagster.home.client import Client
 from procmine_dagster.ledger import Ledger
 from procmine_dagster.ledger.model import Process
-from procmine_dagster.privacy import Screen
+from procmine_dagster.privacy import Redactor
 from procmine_dagster.skills import NAME_LIMIT, slug
 from procmine_dagster.stages import ANALYSIS
 
@@ -76,19 +76,19 @@ class Analysis:
                 "checks have changed since. Analyse it again, then export."
             )
 
-    def screen(self, person: str) -> Screen:
-        return self.published.evidence(person).screen
+    def redactor(self, person: str) -> Redactor:
+        return self.published.evidence(person).redactor
 
     def records(self, query: str) -> list[dict[str, Any]]:
         return warehouse.records(self.connection, queries.query(f"reports/{query}"))
 
     def steps(self, subject: Subject) -> list[Step]:
-        """The ledger words only a detailed process's steps. Those of any other are screened here."""
+        """The ledger words only a detailed process's steps. Those of any other are redacted here."""
         rows = self._step_rows[subject.person.key, subject.process.id]
         if subject.process.steps:
             words = [(step.action, step.app) for step in subject.process.steps]
         else:
-            redact = self.screen(subject.person.key).redact
+            redact = self.redactor(subject.person.key).redact
             words = [(redact(markup.one_line(row["action"])), redact(markup.one_line(row["app"]))) for row in rows]
         return [
             Step(row["step_no"], name, app, row["time_min"], *(row[key] for key in _STEP_COUNTS))

@@ -9,7 +9,7 @@ from procmine_dagster.engine import queries
 from procmine_dagster.exports.analysis import Analysis, Person
 from procmine_dagster.exports.output import Output, csv_bytes
 from procmine_dagster.ledger.draft import safe_row_id
-from procmine_dagster.privacy import Screen
+from procmine_dagster.privacy import Redactor
 from procmine_dagster.wording import counted
 
 COLUMNS = ("id", "process", "case", "tier", "match", "left_out_reason", "role", "source_row")
@@ -27,15 +27,15 @@ def export(analysis: Analysis) -> Output:
     return Output({"assignments.csv": b"".join(chunks)}, counted(count, "row"))
 
 
-def row_id_cell(row_id: str, screen: Screen) -> str:
-    safe = safe_row_id(row_id, screen)
+def row_id_cell(row_id: str, redactor: Redactor) -> str:
+    safe = safe_row_id(row_id, redactor)
     return safe if _INERT_ID.fullmatch(safe) else markup.spreadsheet_cell(safe)
 
 
 def _lines(analysis: Analysis, person: Person) -> Iterator[tuple[object, ...]]:
-    screen, role = analysis.screen(person.key), markup.spreadsheet_cell(person.role)
-    worded = cache(lambda reason: markup.spreadsheet_cell(screen.redact(reason)))
+    redactor, role = analysis.redactor(person.key), markup.spreadsheet_cell(person.role)
+    worded = cache(lambda reason: markup.spreadsheet_cell(redactor.redact(reason)))
     analysis.connection.execute("set variable person = ?", [person.key])
     rows = analysis.connection.execute(queries.query("reports/assignments")).fetchall()
     for row_id, *labels, reason, source_row in rows:
-        yield row_id_cell(row_id, screen), *labels, worded(reason), role, source_row
+        yield row_id_cell(row_id, redactor), *labels, worded(reason), role, source_row

@@ -25,12 +25,12 @@ def export(analysis: Analysis) -> Output:
 
 
 def _page(analysis: Analysis, person: Person) -> dict[str, Any]:
-    screen = analysis.screen(person.key)
+    redactor = analysis.redactor(person.key)
     analysis.connection.execute("set variable person = ?", [person.key])
     names: dict[str, dict[str, None]] = defaultdict(dict)
     screens: dict[str, dict[str, None]] = defaultdict(dict)
     for row in warehouse.records(analysis.connection, queries.query("reports/disclosed_names")):
-        app, name = (screen.redact(markup.one_line(row[column])) for column in ("app", "name"))
+        app, name = (redactor.redact(markup.one_line(row[column])) for column in ("app", "name"))
         if HAS_CONTENT.search(name):
             (screens[app] if row["kind"] == "screen" else names[row["kind"]])[name] = None
     processes = [process.name for process in person.ledger.processes]

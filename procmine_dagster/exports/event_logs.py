@@ -84,7 +84,7 @@ def _runs(analysis: Analysis, *, for_cells: bool) -> Iterator[_Run]:
         subjects = {subject.process.id: subject for subject in analysis.subjects if subject.person is person}
         if not subjects:
             continue
-        screen, role = analysis.screen(person.key), text(person.role)
+        redactor, role = analysis.redactor(person.key), text(person.role)
         steps = {
             (key, step.step_no): (text(step.name), text(step.app))
             for key, subject in subjects.items()
@@ -97,6 +97,6 @@ def _runs(analysis: Analysis, *, for_cells: bool) -> Iterator[_Run]:
                 events: list[tuple[str, ...]] = []
                 for *_, step_no, started_at, ended_at, seconds, row_id in visits:
                     name, app = steps[key, step_no]
-                    events.append((name, started_at, ended_at, str(seconds), app, role, id_text(row_id, screen)))
+                    events.append((name, started_at, ended_at, str(seconds), app, role, id_text(row_id, redactor)))
                 process = subjects[key].process
                 yield _Run((case_id, text(process.name), key, process.tier, match), events)

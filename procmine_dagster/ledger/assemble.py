@@ -11,7 +11,7 @@ from procmine_dagster.wording import number
 
 
 def assemble(facts: Facts) -> Row:
-    """The ledger as plain data, not yet screened for personal details."""
+    """The ledger as plain data, before personal details are redacted."""
     coverage, role = facts.row("coverage"), facts.row("cost_basis")["role"]
     processes = [process_entry(facts, row) for row in sorted(facts.rows("triage"), key=lambda row: row["list_rank"])]
     skills = [facts.proposals[process["id"]].skill for process in rollup.counted_processes(processes)]

@@ -15,7 +15,7 @@ from procmine_dagster.settings.decisions import Decision
 from procmine_dagster.stages import ANALYSIS, approval
 from procmine_dagster.stages.checkpoint.process_rows import concerns, step_label
 from procmine_dagster.stages.discover.process_ids import known_ids
-from procmine_dagster.stages.redaction import stored_screen
+from procmine_dagster.stages.redaction import stored_redactor
 from procmine_dagster.wording import counted, money, number
 
 _MOST_SUGGESTIONS = 8
@@ -37,10 +37,10 @@ def triage_text(connection: DuckDBPyConnection, plan: Plan) -> str:
     lines = []
     unreviewed = approval.unreviewed(connection, plan) if plan.decisions else {}
     for person in plan.people:
-        screen = stored_screen(connection, person.key, person.settings)
+        redactor = stored_redactor(connection, person.key, person.settings)
         own = [person.role, *_person_lines(connection, person.key, unreviewed.get(person.key, {}))]
         own += _exclusion_lines(connection, person.key)
-        lines += [" " * (len(line) - len(line.lstrip())) + screen.redact(markup.one_line(line)) for line in own]
+        lines += [" " * (len(line) - len(line.lstrip())) + redactor.redact(markup.one_line(line)) for line in own]
     return "\n".join(lines)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from procmine_dagster.home import inbox
 from procmine_dagster.home.client import Client
-from procmine_dagster.privacy import Screen
+from procmine_dagster.privacy import Redactor
 from procmine_dagster.settings import PrivacySettings
 from procmine_dagster.storage import write_files
 
@@ -22,7 +22,7 @@ def keep(client: Client, run_id: str, message: str) -> None:
 def kept(client: Client, run_id: str) -> str | None:
     """The message as a command would have printed it."""
     path = _path(client, run_id)
-    return Screen(PrivacySettings()).redact(path.read_text(encoding="utf-8")) if path.is_file() else None
+    return Redactor(PrivacySettings()).redact(path.read_text(encoding="utf-8")) if path.is_file() else None
 
 
 def without_names(client: Client, message: str) -> str:
@@ -35,7 +35,7 @@ def without_names(client: Client, message: str) -> str:
         text = re.sub(pattern, lambda match: descriptions[match[1]], text)
     text = _PERSON_TABLE.sub(r"`people.…\1`", text)
     pointer = "" if text == plain else f" Its name is in warehouses/{client.name}/failures/."
-    return Screen(PrivacySettings()).redact(re.sub(r"^a ", "A ", text)) + pointer
+    return Redactor(PrivacySettings()).redact(re.sub(r"^a ", "A ", text)) + pointer
 
 
 def _path(client: Client, run_id: str) -> Path:

@@ -23,7 +23,6 @@ from procmine_dagster.errors import ProcmineError
 from procmine_dagster.home import inbox
 from procmine_dagster.operations import attempts, decision_ids
 from procmine_dagster.orchestration import metadata, runs
-from procmine_dagster.orchestration.controls import for_the_ui
 from procmine_dagster.orchestration.failures import as_failure
 from procmine_dagster.orchestration.jobs import ANALYZE, Job
 from procmine_dagster.orchestration.launchpad import Rebuild, Review
@@ -31,6 +30,7 @@ from procmine_dagster.orchestration.metadata import Metadata
 from procmine_dagster.orchestration.partitions import CLIENTS
 from procmine_dagster.orchestration.provenance import Provenance
 from procmine_dagster.orchestration.resources import Warehouses
+from procmine_dagster.orchestration.ui_wording import for_the_ui
 from procmine_dagster.previews.view import Team
 
 GATE = "gate"

@@ -12,8 +12,8 @@ from procmine_dagster.engine.warehouse import STORAGE_ERRORS
 from procmine_dagster.errors import InputError, ProcmineError
 from procmine_dagster.home.client import Client
 from procmine_dagster.operations import messages
-from procmine_dagster.orchestration.controls import for_the_ui
 from procmine_dagster.orchestration.runs import EXIT_STATUS, FAULT_TAG
+from procmine_dagster.orchestration.ui_wording import for_the_ui
 from procmine_dagster.storage import write_files
 
 

@@ -35,7 +35,7 @@ from procmine_dagster.orchestration.status import (
 )
 from procmine_dagster.previews.markdown import Entries, render
 from procmine_dagster.previews.report import LAST_DAY
-from procmine_dagster.privacy import Screen
+from procmine_dagster.privacy import Redactor
 from procmine_dagster.settings import PrivacySettings
 from procmine_dagster.wording import counted
 
@@ -90,13 +90,13 @@ class Overview:
                 self._lines[name] = stamp, list(_lines(instance, Client(self.home, name)))
         lines = [line for name in names for line in self._lines.get(name, ("", [_Line(name, "")]))[1]]
         lines.sort(key=lambda line: (*_URGENCY, line.state).index(line.state))
-        states, screen = Counter(line.state for line in lines), Screen(PrivacySettings())
+        states, redactor = Counter(line.state for line in lines), Redactor(PrivacySettings())
         # Brackets keep these names apart from any client's.
         entries: Entries = {
             "(all)": f"{counted(len(names), 'client')}: {states[FAILED]} failed, {states[WAITING]} waiting for review."
         }
         for stray in sorted(listing.strays):
-            entries[f"(not taken up) {screen.redact(markup.one_line(stray))}"] = why_ignored(self.home, stray)
+            entries[f"(not taken up) {redactor.redact(markup.one_line(stray))}"] = why_ignored(self.home, stray)
         for name in dict.fromkeys(line.client for line in lines):
             own = self._lines[name][1] if name in self._lines else []
             entries[name] = render("overview", lines=own, today=date.today(), partition=quote(name))

@@ -9,8 +9,8 @@ from procmine_dagster.orchestration.assets import assets_of
 from procmine_dagster.orchestration.documentation import documentation_of
 from procmine_dagster.orchestration.jobs import JOBS
 from procmine_dagster.orchestration.launchpad import Rebuild, Review
+from procmine_dagster.orchestration.launchpad_jobs import explain_job, export_job
 from procmine_dagster.orchestration.overview import OVERVIEW
-from procmine_dagster.orchestration.requests import explain_job, export_job
 from procmine_dagster.orchestration.resources import Warehouses
 
 

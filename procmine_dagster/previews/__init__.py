@@ -1,4 +1,4 @@
-"""What an operator is shown of a table. People appear by role, and all text passes the privacy screen.
+"""What an operator is shown of a table. People appear by role, and all text passes the redactor.
 
 The UI shows numbers, text and tables on the asset's page. It puts long Markdown in a dialog, which opens at its end.
 """

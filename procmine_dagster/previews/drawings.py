@@ -36,7 +36,7 @@ def time_per_app(view: View) -> str:
     if not rows:
         return "No activity was captured."
     bars = [
-        pictures.Bar(view.screened(row["app"]), row["hours"], f"{number(row['hours'])} h · {number(row['pct'])}%")
+        pictures.Bar(view.redacted(row["app"]), row["hours"], f"{number(row['hours'])} h · {number(row['pct'])}%")
         for row in rows
     ]
     note = "Captured hours and share of active time. Noise is left out."
@@ -49,7 +49,7 @@ def busiest_day(view: View) -> str:
     if not rows:
         return "No activity was captured."
     listed = sorted({(row["list_rank"], row["name"]) for row in rows if row["list_rank"]})
-    labels = {rank: view.screened(name) for rank, name in listed[:_MOST_LANES]}
+    labels = {rank: view.redacted(name) for rank, name in listed[:_MOST_LANES]}
     stretches = defaultdict(list)
     for row in rows:
         stretches[row["list_rank"] if row["list_rank"] in labels else None].append((row["started_ms"], row["ended_ms"]))
@@ -69,8 +69,8 @@ def process_maps(view: View) -> str:
     for (key, name, minutes), group in groupby(rows, lambda row: (row["process_id"], row["name"], row["per_run_min"])):
         steps = [
             pictures.MapStep(
-                view.screened(row["action"]),
-                view.screened(row["app"]),
+                view.redacted(row["action"]),
+                view.redacted(row["app"]),
                 row["time_min"],
                 row["is_automatable"],
                 row["is_on_path"],
@@ -78,7 +78,7 @@ def process_maps(view: View) -> str:
             )
             for row in group
         ]
-        maps.append(pictures.process_map(f"{view.screened(name)} ({key}): {number(minutes)} min a run", steps))
+        maps.append(pictures.process_map(f"{view.redacted(name)} ({key}): {number(minutes)} min a run", steps))
     return "\n\n".join(picture.markdown() for picture in maps) or _NONE_SELECTED
 
 
@@ -100,6 +100,6 @@ def savings(view: View) -> str:
         for row in rows:
             low, base, high = row[f"{column}_low"], row[column], row[f"{column}_high"]
             caption = f"{show(base)} ({show(low)} to {show(high)})"
-            spans.append(pictures.Span(view.screened(row["name"]), low, base, high, caption, row["is_counted"]))
+            spans.append(pictures.Span(view.redacted(row["name"]), low, base, high, caption, row["is_counted"]))
         charts.append(pictures.framed(title, _RANGES_NOTE, pictures.ranges(spans, show)).markdown())
     return "\n\n".join(charts)

@@ -44,7 +44,7 @@ def entries(team: Team) -> Entries:
         page["people"] = [{"role": one.meta.user_role, "headline": one.exec_rollup.headline} for one in ledgers]
     page["headline_explained"] = render("headline", ledgers=ledgers, money=wording.money)
     page["file"] = f"reports/{client.name}/{path.name}"
-    if len(rows) > 1:  # by file name, since two roles may read alike once screened
+    if len(rows) > 1:  # by file name, since two roles may read alike once redacted
         page |= {row["file_name"]: report for row, report in zip(rows, reports, strict=True)}
     return page
 

@@ -41,8 +41,8 @@ def _of_person(view: View, unreviewed: dict[str, approval.Change] | None) -> Row
         "triage_person",
         money=view.money,
         processes=processes,
-        decisions=[_screened(view, row, "text") for row in decisions],
-        excluded=[_screened(view, row, "label", "reason") for row in excluded[:_MOST_EXCLUSIONS]],
+        decisions=[_redacted(view, row, "text") for row in decisions],
+        excluded=[_redacted(view, row, "label", "reason") for row in excluded[:_MOST_EXCLUSIONS]],
         excluded_count=len(excluded),
     )
     rows = [
@@ -71,11 +71,11 @@ def not_reviewed(team: Team) -> str:
 
 def _process(view: View, row: Row, steps: list[Row], unreviewed: dict[str, approval.Change] | None) -> Row:
     own = [step for step in steps if step["process_id"] == row["process_id"]]
-    return _screened(view, row, "name", "what_it_is") | {
+    return _redacted(view, row, "name", "what_it_is") | {
         "review": "not reviewed" if unreviewed is None else unreviewed.get(row["process_id"], "reviewed"),
-        "steps": [step | {"label": view.screened(step_label(step["app"], step["screen"]))} for step in own],
+        "steps": [step | {"label": view.redacted(step_label(step["app"], step["screen"]))} for step in own],
     }
 
 
-def _screened(view: View, row: Row, *columns: str) -> Row:
-    return row | {column: view.screened(row[column]) for column in columns}
+def _redacted(view: View, row: Row, *columns: str) -> Row:
+    return row | {column: view.redacted(row[column]) for column in columns}

@@ -1,4 +1,4 @@
-"""A client's tables, one person's part of them, and the screen that their text must pass."""
+"""A client's tables, one person's part of them, and the redactor that their text must pass."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -12,8 +12,8 @@ from procmine_dagster import markup, wording
 from procmine_dagster.engine import warehouse
 from procmine_dagster.engine.freshness import digest
 from procmine_dagster.engine.plan import Person, Plan
-from procmine_dagster.privacy import Screen
-from procmine_dagster.stages.redaction import stored_screen
+from procmine_dagster.privacy import Redactor
+from procmine_dagster.stages.redaction import stored_redactor
 
 Row = dict[str, Any]
 
@@ -28,28 +28,28 @@ class View:
         """The query's `$1` is this person."""
         return warehouse.records(self.connection, sql, self.person.key)
 
-    def screened(self, text: str) -> str:
-        return self._screen.redact(markup.one_line(text))
+    def redacted(self, text: str) -> str:
+        return self._redactor.redact(markup.one_line(text))
 
     def money(self, value: float) -> str:
         return wording.money(value, self.currency)
 
     @cached_property
     def role(self) -> str:
-        return self.screened(self.person.role)
+        return self.redacted(self.person.role)
 
     @cached_property
     def currency(self) -> str:
         return self.rows("select currency from cost_basis where person = $1")[0]["currency"]
 
     @cached_property
-    def _screen(self) -> Screen:
-        return stored_screen(self.connection, self.person.key, self.person.settings)
+    def _redactor(self) -> Redactor:
+        return stored_redactor(self.connection, self.person.key, self.person.settings)
 
 
 @dataclass
 class Team:
-    """Everyone of a client, even if that is one person. A run keeps it, so that each screen is built once."""
+    """Everyone of a client, even if that is one person. A run keeps it, so that each redactor is built once."""
 
     connection: DuckDBPyConnection
     plan: Plan
@@ -64,7 +64,7 @@ class Team:
     def remembered(self, stage: str, make: Callable[[View, Any], Row], given: Mapping[str, Any]) -> list[Row]:
         """`make` for each person, or what it gave last time, if their rows of the stage and `given` are the same.
 
-        Screening everyone's text anew would cost a large team seconds, in a run that rebuilds one person.
+        Redacting everyone's text anew would cost a large team seconds, in a run that rebuilds one person.
         """
         execute = self.connection.execute
         execute("create table if not exists previews (asset varchar, person varchar, version varchar, content json)")

@@ -2,6 +2,6 @@
 
 from procmine_dagster.privacy.capture import Pseudonymised, pseudonymise
 from procmine_dagster.privacy.marks import PSEUDONYM, UNNAMED, Finding, unmask
-from procmine_dagster.privacy.screen import Screen
+from procmine_dagster.privacy.redactor import Redactor
 
-__all__ = ["PSEUDONYM", "UNNAMED", "Finding", "Pseudonymised", "Screen", "pseudonymise", "unmask"]
+__all__ = ["PSEUDONYM", "UNNAMED", "Finding", "Pseudonymised", "Redactor", "pseudonymise", "unmask"]

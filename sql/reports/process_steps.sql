@@ -1,4 +1,4 @@
--- One row is a step of a listed process, detailed or not, for the exports. Its words have not been screened.
+-- One row is a step of a listed process, detailed or not, for the exports. Its words have not been redacted.
 select
     t.person,
     t.process_id,

@@ -3,7 +3,7 @@
 import pytest
 
 from procmine_dagster import advice
-from procmine_dagster.advice.judging import overrule
+from procmine_dagster.advice.step_kinds import overrule
 from procmine_dagster.settings import Settings
 from tests.advice.evidence import BRIEFING, Screen, check, evidence, profile_of, proposal_of
 

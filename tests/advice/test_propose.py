@@ -2,7 +2,7 @@ import pytest
 from pydantic import ValidationError
 
 from procmine_dagster import advice
-from procmine_dagster.advice.judging import overrule
+from procmine_dagster.advice.step_kinds import overrule
 from procmine_dagster.settings import Settings
 from tests.advice.evidence import BOOKINGS, BRIEFING, PERMITS, Screen, check, evidence, profile_of, proposal_of
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from procmine_dagster.advice import screens
+from procmine_dagster.advice import step_names
 from tests.advice.evidence import BOOKINGS, BRIEFING, PERMITS, Screen, check, evidence, profile_of, proposal_of
 
 WEEKLY = {"runs": 6, "per_day": 1, "cadence": "weekly"}
@@ -134,4 +134,4 @@ def test_a_built_in_feature_is_not_credited_with_a_search_in_another_app():
     [("Solicitud AUT/…", "Solicitud"), ("Žádanka č. …", "Žádanka"), ("Rota week …", "Rota"), ("Plan B", "Plan B")],
 )
 def test_what_led_up_to_a_masked_value_is_dropped(screen, label):
-    assert screens.label(screen, "Zorb", frozenset()) == label
+    assert step_names.label(screen, "Zorb", frozenset()) == label

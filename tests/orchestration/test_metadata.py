@@ -7,10 +7,10 @@ import pytest
 from procmine_dagster.engine import warehouse
 from procmine_dagster.engine.plan import Plan
 from procmine_dagster.orchestration import runs
-from procmine_dagster.orchestration.controls import for_the_ui
 from procmine_dagster.orchestration.jobs import ANALYZE
 from procmine_dagster.orchestration.metadata import of_table
 from procmine_dagster.orchestration.project import project
+from procmine_dagster.orchestration.ui_wording import for_the_ui
 from procmine_dagster.previews.view import Team
 from procmine_dagster.stages import ANALYSIS
 from tests.orchestration.support import failure

@@ -37,7 +37,7 @@ def test_the_previews_show_the_ledgers_figures(client):
     assert pages["report"].startswith("# Process analysis") and "```json" not in pages["report"]
 
 
-def test_text_is_screened_and_stays_text(client):
+def test_text_is_redacted_and_stays_text(client):
     table(client, "update triage set name = '<b>[x](y)|&\x01 jana@example.com'")
     pages = shown(client, "triage", "steps", "savings")
     assert r"\<b\>\[x\](y)\|&" in pages["triage_table"]

@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from procmine_dagster.privacy import Pseudonymised, Screen, pseudonymise, unmask
+from procmine_dagster.privacy import Pseudonymised, Redactor, pseudonymise, unmask
 from procmine_dagster.settings import PrivacySettings
 
-SCREEN = Screen(PrivacySettings())
+REDACTOR = Redactor(PrivacySettings())
 
 
 def capture(*titles: str, key: bytes = b"key", keep: tuple[str, ...] = (), **settings: object) -> Pseudonymised:

@@ -3,7 +3,7 @@
 import pytest
 
 from procmine_dagster.privacy.marks import LABELS
-from tests.privacy.scrubbing import SCREEN, shown
+from tests.privacy.scrubbing import REDACTOR, shown
 
 # The detail stands between ‹ and ›.
 DETAILS = {
@@ -130,7 +130,7 @@ DETAILS = {
 def test_a_detail_is_replaced_by_its_label(kind, marked):
     before, value, after = marked.replace("›", "‹").split("‹")
     assert shown(before + value + after) == [before + LABELS[kind] + after]
-    assert SCREEN.redact(before + value + after) == before + LABELS[kind] + after
+    assert REDACTOR.redact(before + value + after) == before + LABELS[kind] + after
 
 
 @pytest.mark.parametrize(
@@ -170,7 +170,7 @@ def test_a_detail_is_replaced_by_its_label(kind, marked):
 )
 def test_a_look_alike_stays_exact(text):
     assert shown(text) == [text]
-    assert SCREEN.scan(text) == []
+    assert REDACTOR.scan(text) == []
 
 
 def test_an_account_goes_with_its_banks_code_but_a_ledger_account_stays():

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.privacy.scrubbing import SCREEN, capture, shown
+from tests.privacy.scrubbing import REDACTOR, capture, shown
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ from tests.privacy.scrubbing import SCREEN, capture, shown
 def test_a_name_goes_and_the_rest_stays(marked):
     before, name, after = marked.replace("›", "‹").split("‹")
     assert shown(before + name + after) == [f"{before}(a person){after}"]
-    assert SCREEN.redact(before + name + after) == f"{before}(a person){after}"
+    assert REDACTOR.redact(before + name + after) == f"{before}(a person){after}"
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_a_name_goes_and_the_rest_stays(marked):
 )
 def test_a_working_name_stays_exact(text):
     assert shown(text) == [text]
-    assert SCREEN.scan(text) == []
+    assert REDACTOR.scan(text) == []
 
 
 @pytest.mark.parametrize(

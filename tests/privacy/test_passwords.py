@@ -1,7 +1,7 @@
 import pytest
 
 from procmine_dagster.habits.audit.run import audit
-from tests.privacy.scrubbing import SCREEN, shown
+from tests.privacy.scrubbing import REDACTOR, shown
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,7 @@ from tests.privacy.scrubbing import SCREEN, shown
 def test_a_password_is_known_by_its_place(form, password):
     expected = form.format(password.replace(password.strip("'\""), "(secret)"))
     assert shown(form.format(password)) == [expected]
-    assert SCREEN.redact(form.format(password)) == expected
+    assert REDACTOR.redact(form.format(password)) == expected
 
 
 @pytest.mark.parametrize(

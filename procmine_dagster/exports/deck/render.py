@@ -1,4 +1,4 @@
-"""Put the deck together: read the ledgers, lay out the pages, screen their text, and pack the evidence."""
+"""Put the deck together: read the ledgers, lay out the pages, redact their text, and pack the evidence."""
 
 import base64
 import hashlib
@@ -23,7 +23,7 @@ from procmine_dagster.exports.deck.contents import Contents
 from procmine_dagster.exports.deck.figures import Place, Printer, tree
 from procmine_dagster.exports.output import Output
 from procmine_dagster.pictures.canvas import share
-from procmine_dagster.stages.redaction import stored_screen
+from procmine_dagster.stages.redaction import stored_redactor
 from procmine_dagster.stages.report.published import read_changes
 
 _FONTS = {400: "SourceSans3-Regular.ttf.woff2", 600: "SourceSans3-Semibold.ttf.woff2"}
@@ -43,9 +43,9 @@ def export(analysis: Analysis, look: Look) -> Output:
     [(zone, _)] = Counter(published.settings(person.key).timezone for person in analysis.people).most_common(1)
     style = conventions.chosen(look.locale) if look.locale else conventions.implied(zone, currencies[0])
     printer = Printer(style, currencies, is_team=bool(team))
-    # Each person's words have passed their own screen. A name learnt from one capture may be a plain word in another.
-    screen = stored_screen(analysis.connection, "" if team else first.key, published.settings(first.key))
-    redact = cache(screen.redact)
+    # Each person's words have passed their own redactor. A name from one capture may be a plain word in another.
+    redactor = stored_redactor(analysis.connection, "" if team else first.key, published.settings(first.key))
+    redact = cache(redactor.redact)
 
     title = redact(first.ledger.meta.company or wording.sentence(analysis.client.name).removesuffix("."))
     environment = _environment(printer, contents)
@@ -64,7 +64,7 @@ def export(analysis: Analysis, look: Look) -> Output:
     page = environment.get_template("deck.html.j2").render(
         title=title,
         palette=palette,
-        pages=_screened(pages, redact),
+        pages=_redacted(pages, redact),
         evidence=packer.packed(printer.shown),
         style=Markup(_static("deck.css").decode()),
         script=Markup(script.decode()),
@@ -105,14 +105,14 @@ def _environment(printer: Printer, contents: Contents) -> jinja2.Environment:
     return environment
 
 
-def _screened(pages: str, redact: Callable[[str], str]) -> Markup:
+def _redacted(pages: str, redact: Callable[[str], str]) -> Markup:
     """As with the report, the finished text is scanned, since fields that are harmless apart may not be together."""
 
-    def screened(match: re.Match[str]) -> str:
+    def redacted(match: re.Match[str]) -> str:
         tag, text = match.groups()
         return match[0] if text.isspace() or _FIGURE_TAG.match(tag) else tag + str(escape(redact(html.unescape(text))))
 
-    return Markup(_TEXT.sub(screened, pages))
+    return Markup(_TEXT.sub(redacted, pages))
 
 
 def _static(name: str) -> bytes:

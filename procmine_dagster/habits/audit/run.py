@@ -16,7 +16,7 @@ from procmine_dagster.habits.fixes.model import digest
 from procmine_dagster.habits.reports.findings import quote
 from procmine_dagster.habits.sources import is_history, read_histories
 from procmine_dagster.habits.sources.logins import Logins
-from procmine_dagster.privacy import Screen, pseudonymise, unmask
+from procmine_dagster.privacy import Redactor, pseudonymise, unmask
 from procmine_dagster.settings import PrivacySettings
 from procmine_dagster.sources.text import decode
 
@@ -34,7 +34,7 @@ _NEEDED_FOR = {
 class _Source:
     mode: Mode
     passages: list[passages.Passage]
-    screen: Screen
+    redactor: Redactor
 
 
 def audit(
@@ -49,7 +49,7 @@ def audit(
     result = Result(
         mode=mode or "manual",
         objective=objective,
-        source=Screen(PrivacySettings()).redact(path.name),
+        source=Redactor(PrivacySettings()).redact(path.name),
         source_hash=None if content is None else digest(content),
         max_bytes=max_bytes,
         max_candidates=max_candidates,
@@ -63,7 +63,7 @@ def audit(
         return Audit(status="NEEDS_INPUT", result=result, unknowns=["evidence"], next_action=action)
 
     source = _read(path, content, mode)
-    snippet = partial(quote, screen=source.screen, length=_SNIPPET_LENGTH)
+    snippet = partial(quote, redactor=source.redactor, length=_SNIPPET_LENGTH)
     decided = []
     for passage in source.passages:
         if not (reason := reason_to_leave(passage)):
@@ -115,31 +115,31 @@ def _content(path: Path, max_bytes: int) -> bytes | None:
 def _read(path: Path, content: bytes, mode: Mode | None) -> _Source:
     if mode in (None, "session") and is_history(path):
         events = read_histories([path]).events
-        texts, screen = _scrubbed([event.text for event in events])
+        texts, redactor = _scrubbed([event.text for event in events])
         scrubbed = [event._replace(text=text) for event, text in zip(events, texts, strict=True)]
-        return _Source("session", passages.from_events(scrubbed), screen)
+        return _Source("session", passages.from_events(scrubbed), redactor)
     written = re.sub("\r\n?", "\n", decode(content).lstrip("\ufeff"))
     if "\0" in written or content.startswith((b"%PDF", b"{\\rtf")):
         raise InputError(f"{path} is not plain text. Save the notes as plain text or Markdown.")
-    lines, screen = _scrubbed(_without_keys(written).split("\n"))
+    lines, redactor = _scrubbed(_without_keys(written).split("\n"))
     if mode is None:
         asked = sum(bool(passages.QUESTION.match(line)) for line in lines)
         mode = "interview" if asked else "session" if any(map(passages.ASSISTANT.match, lines)) else "manual"
-    return _Source(mode, passages.from_text(lines, mode == "interview"), screen)
+    return _Source(mode, passages.from_text(lines, mode == "interview"), redactor)
 
 
 def _without_keys(text: str) -> str:
     """Blank out any detail that spans lines, as a private key does, which would go unseen line by line."""
-    for found in reversed(Screen(PrivacySettings()).scan(text) if "PRIVATE KEY" in text else ()):
+    for found in reversed(Redactor(PrivacySettings()).scan(text) if "PRIVATE KEY" in text else ()):
         if breaks := text.count("\n", found.start, found.end):
             text = text[: found.start] + "\n" * breaks + text[found.end :]
     return text
 
 
-def _scrubbed(texts: list[str]) -> tuple[list[str], Screen]:
+def _scrubbed(texts: list[str]) -> tuple[list[str], Redactor]:
     done = pseudonymise(pd.DataFrame({"text": texts}, dtype=object), ["text"], _KEY, PrivacySettings())
     masked = Logins(texts, _KEY).masked(done.rows["text"].tolist(), ["command"] * len(texts))
-    return masked, Screen(PrivacySettings(), done.terms)
+    return masked, Redactor(PrivacySettings(), done.terms)
 
 
 def _merit(candidate: Candidate) -> int:
@@ -171,7 +171,7 @@ def _traced(report: Audit, source: _Source) -> Audit:
     for passage in source.passages:
         for sentence in (*passage.sentences, *passage.repeats, *passage.caveats):
             if sentence.line in wanted:
-                on_line[sentence.line].add(quote(unmask(sentence.text), source.screen, _SNIPPET_LENGTH))
+                on_line[sentence.line].add(quote(unmask(sentence.text), source.redactor, _SNIPPET_LENGTH))
     traced = {item.id: item.shows for item in report.evidence if item.snippet in on_line[item.line]}
     for candidate in report.result.candidates:
         shown = {name for item in candidate.evidence for name in traced.get(item, ())}

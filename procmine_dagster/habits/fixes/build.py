@@ -11,14 +11,14 @@ from procmine_dagster.habits.mining.prose import bare
 from procmine_dagster.habits.mining.stock_prompts import common_text, inputs_of
 from procmine_dagster.habits.model import hold_out
 from procmine_dagster.habits.reports.findings import Finding, quote
-from procmine_dagster.privacy import Screen
+from procmine_dagster.privacy import Redactor
 from procmine_dagster.wording import counted, listed, sentence
 
 _EXAMPLES = 3
 _INPUTS = {"<material>": "the code, text or output to work on", "<details>": "what is particular to this case"}
 
 
-def build(finding: Finding, screen: Screen) -> Built:
+def build(finding: Finding, redactor: Redactor) -> Built:
     """Raises `NotBuiltError` with the reason."""
     fix_type, template, name = finding.choice.fix_type, finding.template, finding.shortcut
     if fix_type == "redesign":
@@ -32,7 +32,7 @@ def build(finding: Finding, screen: Screen) -> Built:
             f"it would not repay the {counted(RUNGS[fix_type].minutes, 'minute')} that it takes to set up"
         )
     if template is None:
-        built = _rule_for(finding, screen) if fix_type == "rule" else skill_for(finding, screen)
+        built = _rule_for(finding, redactor) if fix_type == "rule" else skill_for(finding, redactor)
     elif fix_type == "rule":
         built = build_edit_rule(template, finding.assistant)
     elif fix_type == "hook":
@@ -41,19 +41,19 @@ def build(finding: Finding, screen: Screen) -> Built:
         built = build_script(name, template)
     else:
         built = build_shortcut(name, template, finding.shell, is_alias=fix_type == "alias")
-    return screened(built, screen)
+    return scanned(built, redactor)
 
 
-def screened(built: Built, screen: Screen) -> Built:
+def scanned(built: Built, redactor: Redactor) -> Built:
     """A fix cannot be redacted after its proof, so one that fails the scan is not handed over."""
-    if any(screen.scan(text) for text in built.files.values()):
+    if any(redactor.scan(text) for text in built.files.values()):
         raise NotBuiltError("it would have to hold a personal detail or a secret")
     return built
 
 
-def _rule_for(finding: Finding, screen: Screen) -> Built:
+def _rule_for(finding: Finding, redactor: Redactor) -> Built:
     given, held_out = hold_out([turns[0] for turns in finding.wordings])
-    text, markers = screen.redact(common_text(given)), set(finding.habit.markers)
+    text, markers = redactor.redact(common_text(given)), set(finding.habit.markers)
     if markers & {"guidance", "context"}:
         return build_rule(sentence(text), "", held_out, finding.assistant)
     if "correction" in markers:
@@ -63,7 +63,7 @@ def _rule_for(finding: Finding, screen: Screen) -> Built:
 
 def skill_for(
     finding: Finding,
-    screen: Screen,
+    redactor: Redactor,
     lists: Mapping[str, Sequence[str]] | None = None,
     references: Mapping[str, str] | None = None,
 ) -> Built:
@@ -75,14 +75,14 @@ def skill_for(
         content["steps"] = [f"Call {step}" for step in habit.steps]
         checks = [held_out_check("compare the calls", [calls == given[0] for calls in held_out], "has the calls of")]
     else:
-        bodies = [screen.redact(common_text(turn)) for turn in zip(*given, strict=True)]
+        bodies = [redactor.redact(common_text(turn)) for turn in zip(*given, strict=True)]
         inputs = inputs_of("\n".join(bodies))
         content |= {
             "bodies": bodies,
             "inputs": [(name, _INPUTS.get(name, f"the {name[1:-1]} that is meant this time")) for name in inputs],
             "commands": habit.commands,
             "standards": habit.refinements,
-            "examples": _distinct([quote(_particular(turns[0], bodies[0]), screen) for turns in given], bodies[0]),
+            "examples": _distinct([quote(_particular(turns[0], bodies[0]), redactor) for turns in given], bodies[0]),
         }
         checks = skill_checks("\n".join(bodies), ["\n".join(turns) for turns in held_out], finding.other_requests)
     return build_skill(habit.id, habit.title, content, checks, finding.assistant.skills_folder, references)

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 import pandas as pd
 
 from procmine_dagster.habits import markdown_files
-from procmine_dagster.habits.fixes.build import screened, skill_for
+from procmine_dagster.habits.fixes.build import scanned, skill_for
 from procmine_dagster.habits.fixes.model import Built
 from procmine_dagster.habits.mining.topics import OTHER
 from procmine_dagster.habits.reports.patterns import Pattern
 from procmine_dagster.markup import one_line
-from procmine_dagster.privacy import Screen
+from procmine_dagster.privacy import Redactor
 from procmine_dagster.settings.habits import HabitSettings
 from procmine_dagster.wording import counted
 
@@ -61,7 +61,7 @@ def domain_chart(patterns: list[Pattern], conversations: pd.DataFrame) -> list[s
     return lines
 
 
-def package(pattern: Pattern, screen: Screen) -> Built:
+def package(pattern: Pattern, redactor: Redactor) -> Built:
     titles = [other.finding.habit.title for other in pattern.absorbs]
     lists = {
         "Also use it for": [title for title in titles if title not in pattern.finding.habit.steps],
@@ -72,5 +72,5 @@ def package(pattern: Pattern, screen: Screen) -> Built:
         "references/specification.md": markdown_files.render("specification.md.j2", pattern=pattern),
         "references/examples.md": markdown_files.render("examples.md.j2", examples=examples),
     }
-    redacted = {path: screen.redact(text) for path, text in references.items()}
-    return screened(skill_for(pattern.finding, screen, lists, redacted), screen)
+    redacted = {path: redactor.redact(text) for path, text in references.items()}
+    return scanned(skill_for(pattern.finding, redactor, lists, redacted), redactor)

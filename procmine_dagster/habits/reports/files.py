@@ -10,14 +10,14 @@ from procmine_dagster.habits.reports import chat_report
 from procmine_dagster.habits.reports.findings import Finding, Findings
 from procmine_dagster.habits.reports.patterns import Pattern, assess
 from procmine_dagster.habits.reports.proposals import proposal, summary
-from procmine_dagster.privacy import Screen
+from procmine_dagster.privacy import Redactor
 from procmine_dagster.settings.habits import HabitSettings
 
 PROPOSALS = 3
 _ATTEMPTS = 20  # how far down the backlog to look, when none of the best three can be built
 
 
-def report_files(findings: Findings, settings: HabitSettings, screen: Screen) -> dict[str, str]:
+def report_files(findings: Findings, settings: HabitSettings, redactor: Redactor) -> dict[str, str]:
     candidates = [finding for finding in findings.habits if finding.figures["is_candidate"]]
     files: dict[str, str] = {}
     outcomes: dict[str, Built | str] = {}
@@ -26,18 +26,18 @@ def report_files(findings: Findings, settings: HabitSettings, screen: Screen) ->
         if place >= PROPOSALS and any(isinstance(outcome, Built) for outcome in outcomes.values()):
             break
         try:
-            outcomes[name] = built = build(finding, screen)
+            outcomes[name] = built = build(finding, redactor)
             files |= built.with_proof(f"built/{name}")
         except NotBuiltError as reason:
             outcomes[name] = str(reason)
         if place < PROPOSALS:
-            files[f"proposals/{place + 1}-{name}.md"] = screen.redact(proposal(finding, outcomes[name], screen))
+            files[f"proposals/{place + 1}-{name}.md"] = redactor.redact(proposal(finding, outcomes[name], redactor))
 
     patterns = assess(findings.habits)
     packages = {}
     for name in dict.fromkeys(settings.approved):
         try:
-            files |= _package(name, patterns, screen).with_proof(f"skills/{name}")
+            files |= _package(name, patterns, redactor).with_proof(f"skills/{name}")
             packages[name] = ""
         except NotBuiltError as reason:
             packages[name] = str(reason)
@@ -51,16 +51,16 @@ def report_files(findings: Findings, settings: HabitSettings, screen: Screen) ->
         "scored.json": _json([_scored(finding, outcomes) for finding in candidates]),
         "patterns.json": _json([_pattern(pattern) for pattern in patterns]),
     }
-    return files | {path: screen.redact(text) for path, text in reports.items()}
+    return files | {path: redactor.redact(text) for path, text in reports.items()}
 
 
-def _package(name: str, patterns: list[Pattern], screen: Screen) -> Built:
+def _package(name: str, patterns: list[Pattern], redactor: Redactor) -> Built:
     pattern = next((pattern for pattern in patterns if pattern.id == name), None)
     if pattern is None:
         raise NotBuiltError("no pattern in scope has that name")
     if not pattern.is_valid:
         raise NotBuiltError(pattern.deferred)
-    return chat_report.package(pattern, screen)
+    return chat_report.package(pattern, redactor)
 
 
 def _json(rows: list[dict[str, Any]]) -> str:

@@ -17,7 +17,7 @@ from procmine_dagster.habits.mining import shell
 from procmine_dagster.habits.mining.prose import asked
 from procmine_dagster.habits.model import HABIT, Habit, Template, spread
 from procmine_dagster.markup import one_line
-from procmine_dagster.privacy import Screen
+from procmine_dagster.privacy import Redactor
 
 SAMPLES = 4
 QUOTE_LENGTH = 200
@@ -75,16 +75,16 @@ class Findings:
     conversations: pd.DataFrame  # those in scope, with their domains
 
 
-def quote(text: str, screen: Screen, length: int = QUOTE_LENGTH) -> str:
+def quote(text: str, redactor: Redactor, length: int = QUOTE_LENGTH) -> str:
     """Redacted before it is cut, since half a secret is no longer recognised, and again on its one line."""
-    return screen.redact(shortened(one_line(screen.redact(text)), length))
+    return redactor.redact(shortened(one_line(redactor.redact(text)), length))
 
 
 def shortened(line: str, length: int) -> str:
     return line if len(line) <= length else (line[:length].rpartition(" ")[0] or line[:length]) + " …"
 
 
-def gather(tables: Mapping[str, pd.DataFrame], screen: Screen) -> Findings:
+def gather(tables: Mapping[str, pd.DataFrame], redactor: Redactor) -> Findings:
     events = tables["habit_events"].set_index("event_no").sort_index()
     columns = {name: events[name].tolist() for name in ("file", "line", "source", "day", "tool", "text")}
     forms = {row["habit_id"]: HABIT.validate_json(row["detail"]) for row in _records(tables["habit_forms"])}
@@ -102,8 +102,8 @@ def gather(tables: Mapping[str, pd.DataFrame], screen: Screen) -> Findings:
     def sample(row: dict[str, Any]) -> Sample:
         first = {name: values[row["event_nos"][0]] for name, values in columns.items()}
         day = None if pd.isna(first["day"]) else first["day"].isoformat()
-        quoted = " → ".join(quote(text, screen) for text in said(row))
-        return Sample(screen.redact(first["file"]), first["line"], UNITS.get(first["source"], "line"), day, quoted)
+        quoted = " → ".join(quote(text, redactor) for text in said(row))
+        return Sample(redactor.redact(first["file"]), first["line"], UNITS.get(first["source"], "line"), day, quoted)
 
     def samples(rows: list[dict[str, Any]]) -> list[Sample]:
         return [sample(row) for row in spread(rows, SAMPLES)]
@@ -127,10 +127,10 @@ def gather(tables: Mapping[str, pd.DataFrame], screen: Screen) -> Findings:
         names_taken.add(shortcut)
         findings.append(
             Finding(
-                _redacted(habit, screen),
+                _redacted(habit, redactor),
                 habit.template,
                 figures,
-                pattern and pattern | {"domain": screen.redact(pattern["domain"])},
+                pattern and pattern | {"domain": redactor.redact(pattern["domain"])},
                 tuple(sorted(set(sources))),
                 samples(rows),
                 samples([row for row in rows if row["session_no"] in in_scope]) if pattern else [],
@@ -151,7 +151,7 @@ def gather(tables: Mapping[str, pd.DataFrame], screen: Screen) -> Findings:
         {row["reason"]: row["entry_count"] for row in _records(tables["habit_reading"])},
         int(typed["day"].isna().sum()),
         conversations.assign(
-            domain=conversations["domain"].map({d: screen.redact(d) for d in conversations["domain"].unique()})
+            domain=conversations["domain"].map({d: redactor.redact(d) for d in conversations["domain"].unique()})
         ),
     )
 
@@ -168,10 +168,10 @@ def _shell_of(sources: list[str], otherwise: Shell) -> Shell:
     return cast(Shell, shells.most_common(1)[0][0]) if shells else otherwise
 
 
-def _redacted(habit: Habit, screen: Screen) -> Habit:
+def _redacted(habit: Habit, redactor: Redactor) -> Habit:
     lists: dict[str, Any] = {
-        name: tuple(quote(text, screen, 700) for text in getattr(habit, name))
+        name: tuple(quote(text, redactor, 700) for text in getattr(habit, name))
         for name in ("constant", "steps", "refinements", "tools", "commands")
     }
-    lists["variants"] = tuple((quote(title, screen), count) for title, count in habit.variants)
-    return dataclasses.replace(habit, title=quote(habit.title, screen, 400), template=None, **lists)
+    lists["variants"] = tuple((quote(title, redactor), count) for title, count in habit.variants)
+    return dataclasses.replace(habit, title=quote(habit.title, redactor, 400), template=None, **lists)

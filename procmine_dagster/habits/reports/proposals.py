@@ -8,15 +8,15 @@ from procmine_dagster.habits.fixes.model import Built
 from procmine_dagster.habits.mining.stock_prompts import common_text
 from procmine_dagster.habits.reports.findings import Finding, Findings, quote
 from procmine_dagster.habits.sources.model import DAMAGED, UNKNOWN
-from procmine_dagster.privacy import Screen
+from procmine_dagster.privacy import Redactor
 
 
-def proposal(finding: Finding, outcome: Built | str, screen: Screen) -> str:
+def proposal(finding: Finding, outcome: Built | str, redactor: Redactor) -> str:
     built = outcome if isinstance(outcome, Built) else None
     called, given = built.example if built and built.example else ("", ())
     is_long = finding.habit.kind == "request" and "material" in finding.habit.markers
     recurring = (
-        [screen.redact(common_text([turns[0] for turns in finding.wordings]))] if is_long else finding.habit.steps
+        [redactor.redact(common_text([turns[0] for turns in finding.wordings]))] if is_long else finding.habit.steps
     )
     return markdown_files.render(
         "proposal.md.j2",
@@ -25,7 +25,7 @@ def proposal(finding: Finding, outcome: Built | str, screen: Screen) -> str:
         passed_over=[(RUNGS[rung], why) for rung, why in finding.choice.passed_over],
         built=built,
         failure=outcome,
-        example=called and "\n".join(quote(line, screen, 700) for line in (f"$ {called}", *given)),
+        example=called and "\n".join(quote(line, redactor, 700) for line in (f"$ {called}", *given)),
     )
 
 

@@ -8,15 +8,15 @@ import pandas as pd
 
 from procmine_dagster.advice import describe, propose
 from procmine_dagster.advice.build_notes import screen_terms_sql
-from procmine_dagster.advice.judging import overrule
 from procmine_dagster.advice.model import ConnectorCheck, Evidence, Profile, Proposal
+from procmine_dagster.advice.step_kinds import overrule
 from procmine_dagster.engine.plan import Person, Plan
 from procmine_dagster.engine.schemas import column, is_close, is_in_range, rule, table
 from procmine_dagster.engine.stage import Rows, Stage, Step, Task
 from procmine_dagster.settings import Settings
 from procmine_dagster.stages.columns import PROCESS_ID, STEP_NO, bands
 from procmine_dagster.stages.discover.inputs import DAY_NUMBER
-from procmine_dagster.stages.redaction import person_screen
+from procmine_dagster.stages.redaction import person_redactor
 
 _ROUTE_NO = column("bigint", "The route's place in the order of preference, from 1.")
 _ROUTE = {
@@ -196,8 +196,8 @@ def _proposal_row(route_no: int, proposal: Proposal) -> dict[str, Any]:
 def _advise(task: Task[Inputs]) -> dict[str, Rows]:
     settings, checks = task.given
     evidence = _evidence(task)
-    screen = person_screen(task, settings) if settings.language_model else None
-    profiles = describe(evidence, settings, task.client.warehouse_folder / "answers", screen)
+    redactor = person_redactor(task, settings) if settings.language_model else None
+    profiles = describe(evidence, settings, task.client.warehouse_folder / "answers", redactor)
     _apply_decisions(task, profiles)
     proposals = propose(list(zip(evidence, profiles, strict=True)), settings, checks)
     by_process = {key: list(own) for key, own in groupby(proposals, lambda proposal: proposal.process_id)}

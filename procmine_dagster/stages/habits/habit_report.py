@@ -12,7 +12,7 @@ from procmine_dagster.habits.fixes.model import Proof
 from procmine_dagster.habits.reports.files import report_files
 from procmine_dagster.habits.reports.findings import gather
 from procmine_dagster.habits.reports.publish import publish
-from procmine_dagster.privacy import Screen
+from procmine_dagster.privacy import Redactor
 from procmine_dagster.stages.habits.inputs import privacy_of
 
 
@@ -56,15 +56,15 @@ HABIT_DRAFTS = table(
 
 def draft(task: Task) -> Mapping[str, Rows]:
     settings, privacy = task.given
-    screen = Screen(privacy.settings, task.tables["habit_terms"]["term"].tolist(), privacy.keep)
-    files = report_files(gather(task.tables, screen), settings, screen)
+    redactor = Redactor(privacy.settings, task.tables["habit_terms"]["term"].tolist(), privacy.keep)
+    files = report_files(gather(task.tables, redactor), settings, redactor)
     proven = {path.rpartition("/")[0] for path, text in files.items() if path.endswith("/proof.json") and _passed(text)}
     return {
         "habit_drafts": [
             {
                 "path": path,
                 "text": text,
-                "finding_count": len(screen.scan(text)),
+                "finding_count": len(redactor.scan(text)),
                 "is_unproven": path.startswith(("built/", "skills/")) and "/".join(path.split("/")[:2]) not in proven,
             }
             for path, text in files.items()

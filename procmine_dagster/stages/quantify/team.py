@@ -5,7 +5,7 @@ from typing import NamedTuple
 from procmine_dagster.engine.plan import Plan
 from procmine_dagster.engine.schemas import column, is_close, rule, table
 from procmine_dagster.engine.stage import Rows, Stage, Step, Task
-from procmine_dagster.privacy import Screen
+from procmine_dagster.privacy import Redactor
 from procmine_dagster.stages.columns import AT_HEADCOUNT, BUILD_ORDER, RETURNS, STOPPING, bands
 
 _DEPARTMENT = column("varchar", "The department; empty where none is given.")
@@ -59,7 +59,7 @@ def given(plan: Plan) -> list[Member]:
     if len(plan.people) == 1:
         return [Member(plan.people[0].key, "", "", None)]
     settings = plan.settings()
-    redact = Screen(settings.privacy).redact
+    redact = Redactor(settings.privacy).redact
     return [
         Member(
             p.key, redact(p.settings.role or "Role not given"), redact(p.settings.department or ""), settings.headcount

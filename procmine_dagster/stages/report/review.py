@@ -8,11 +8,11 @@ from procmine_dagster.engine.stage import Rows, Stage, Step, Task
 from procmine_dagster.home.client import REPORT_NAME
 from procmine_dagster.ledger.draft import draft_report
 from procmine_dagster.ledger.facts import TABLES, Facts
-from procmine_dagster.privacy import Screen
+from procmine_dagster.privacy import Redactor
 from procmine_dagster.settings import Settings
 from procmine_dagster.skills import slug
 from procmine_dagster.stages import approval
-from procmine_dagster.stages.redaction import person_screen
+from procmine_dagster.stages.redaction import person_redactor
 
 REVIEW = table(
     "review",
@@ -42,7 +42,7 @@ DRAFTS = table(
 def report_name(plan: Plan, person: Person) -> str:
     if len(plan.people) == 1:
         return REPORT_NAME
-    name = slug(Screen(person.settings.privacy).redact(person.role))
+    name = slug(Redactor(person.settings.privacy).redact(person.role))
     # Roles that differ only in signs, or in a script that file names leave out, still need a file each.
     alike = [other.key for other in plan.people if slug(other.role) == slug(person.role)]
     suffix = f"-{plan.people.index(person) + 1}" if len(alike) > 1 or name != slug(person.role) else ""
@@ -64,7 +64,7 @@ def _draft(task: Task[Inputs]) -> dict[str, Rows]:
     now = approval.found(task.records("clusters"), task.records("step_labels"), task.person)
     changes = approval.changes(approval.covered(task.client, basis, task.person), now, task.records("process_members"))
     facts = Facts({table: task.records(table) for table in TABLES}, settings, None if basis is None else changes)
-    draft = draft_report(facts, person_screen(task, settings))
+    draft = draft_report(facts, person_redactor(task, settings))
     return {"drafts": [{"file_name": file_name, **vars(draft)}]}
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from procmine_dagster.engine.plan import Plan
 from procmine_dagster.ledger.draft import FIXED_FIELDS
-from procmine_dagster.privacy import Screen
+from procmine_dagster.privacy import Redactor
 from procmine_dagster.storage import write_files
 
 _KEPT_FIELDS = FIXED_FIELDS | {"file_name", "live_since", "window"}
@@ -18,14 +18,14 @@ def strip_records(plan: Plan) -> None:
     terms = [" ".join(term.casefold().split()) for term in privacy.always_strip]
     if not terms:
         return
-    screen = Screen(privacy)
+    redactor = Redactor(privacy)
 
     def holds_a_term(text: str) -> bool:
         folded = text.casefold()
         return any(term in folded for term in terms)
 
     def strip(text: str) -> str:
-        return screen.redact(text) if holds_a_term(text) else text
+        return redactor.redact(text) if holds_a_term(text) else text
 
     texts = {path: path.read_text(encoding="utf-8") for path in plan.client.warehouse_folder.glob("history/*.json")}
     records = {path: json.loads(text) for path, text in texts.items() if holds_a_term(text)}

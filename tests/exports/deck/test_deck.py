@@ -63,7 +63,7 @@ def test_markup_in_titles_and_settings_stays_text(tmp_path):
     assert (deck.count("</script>"), re.findall("<(?:img|b|i|u)[ >]", deck.replace("an <a>", ""))) == (2, [])
 
 
-def test_the_finished_text_is_screened(tmp_path):
+def test_the_finished_text_is_redacted(tmp_path):
     settings = "[privacy]\nalways_strip = ['Zorblatt']"
     deck = deck_of(analyse(make_client(tmp_path / "home", office_rows(days=2), settings, "zorblatt")), tmp_path)
     assert "zorblatt" not in deck.lower()

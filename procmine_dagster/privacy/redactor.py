@@ -18,7 +18,7 @@ def _is_escaped(line: str, position: int) -> bool:
     return (len(before) - len(before.rstrip("\\"))) % 2 == 1 and line.find('"', 0, position) >= 0
 
 
-class Screen:
+class Redactor:
     """Redacts and scans outgoing text, which may be plain, Markdown or JSON.
 
     A merely doubtful name is left alone here. The first layer has withheld those that the capture did not clear, and

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, pairwise
 
-from procmine_dagster.advice import english, lexicon, screens
+from procmine_dagster.advice import english, lexicon, step_names
 from procmine_dagster.advice.category import JUDGMENT_CATEGORIES
 from procmine_dagster.advice.model import Category
 from procmine_dagster.advice.steps import DOCUMENTS, MESSAGES, READING_ACTS, WRITING_ACTS, Reading, Step
@@ -21,8 +21,8 @@ def name(reading: Reading, category: Category, main: Step) -> str:
     if not reading.evidence.is_ordered and main.surface in DOCUMENTS:
         return f"Prepare {_document(main)}" + " (AI-assist only)" * (category in JUDGMENT_CATEGORIES)
     if not reading.evidence.is_ordered:
-        is_read = main.surface == "pdf" and not screens.name_words(main.label)
-        return f"Read documents in {screens.app_name(main.app)}" if is_read else _own_words(main)
+        is_read = main.surface == "pdf" and not step_names.name_words(main.label)
+        return f"Read documents in {step_names.app_name(main.app)}" if is_read else _own_words(main)
     if main.act in ("use", *READING_ACTS) or (main.surface == "system" and (reading.is_one_screen or main.is_inferred)):
         return _own_words(main)
     if category in JUDGMENT_CATEGORIES:
@@ -41,7 +41,7 @@ def name(reading: Reading, category: Category, main: Step) -> str:
     sheets = [step for step in sheets if step.act not in READING_ACTS or main.surface in MESSAGES]
     is_sheet_work = sheets and (main.surface in MESSAGES or (sheets[0].share > main.share and _is_made_anew(sheets[0])))
     if sheets and main.surface == "system" and main.no > sheets[0].no and category == "Data Shuttle" and is_sheet_work:
-        return f"Load {_document(sheets[0])} into {screens.app_name(main.app)}"
+        return f"Load {_document(sheets[0])} into {step_names.app_name(main.app)}"
     if main.surface in DOCUMENTS or is_sheet_work:
         document = main if main.surface in DOCUMENTS else sheets[0]
         return f"{'Prepare' if _is_made_anew(document) else 'Update'} {_document(document)}"
@@ -53,7 +53,7 @@ def _own_words(step: Step) -> str:
     words = lexicon.folded_words(step.label)
     is_verb = words and ((words[0], "") in lexicon.verb_forms() or words[0] in lexicon.word_set("other_verbs"))
     if is_verb and len(words) > 1 and step.surface == "system":
-        return f"{english.upper_first(step.label)} in {screens.app_name(step.app)}"
+        return f"{english.upper_first(step.label)} in {step_names.app_name(step.app)}"
     return f"Work {'on' if step.label else 'in'} {step.place}"
 
 
@@ -72,7 +72,7 @@ def _qualified(own: str, reading: Reading, rivals: list[Reading], count: int) ->
         yield own
     theirs = {step.place for rival in rivals for step in rival.steps}
     for step in (step for step in reading.path if step.place not in theirs):
-        app = f" in {screens.app_name(step.app)}"
+        app = f" in {step_names.app_name(step.app)}"
         yield f"{own}, using {step.place.removesuffix(app) if own.endswith(app) else step.place}"
     if all(rival.evidence.cadence != reading.evidence.cadence for rival in rivals):
         yield f"{own} ({reading.evidence.cadence})"
@@ -89,8 +89,8 @@ def _is_a_kind(word: str) -> bool:
 
 
 def _document(step: Step) -> str:
-    words = screens.name_words(step.label.partition(": ")[0])
-    while words and screens.is_loose_end(words[-1], follows_a_word=True):
+    words = step_names.name_words(step.label.partition(": ")[0])
+    while words and step_names.is_loose_end(words[-1], follows_a_word=True):
         words.pop()
     kind = {"sheet": "sheet", "slides": "deck", "document": "document", "design": "design"}.get(step.surface, "")
     if not kind:
@@ -98,7 +98,7 @@ def _document(step: Step) -> str:
     if not words:
         said = step.phrase.noun if step.phrase else ""
         unnamed = "a sheet" if kind == "sheet" else english.plural(kind)
-        return f"{f'the {said}' if said else unnamed} in {screens.app_name(step.app)}"
+        return f"{f'the {said}' if said else unnamed} in {step_names.app_name(step.app)}"
     if len(words) > MAX_OBJECT_WORDS:
         return f"“{' '.join(words[: MAX_OBJECT_WORDS + 2])}{' …' * (len(words) > MAX_OBJECT_WORDS + 2)}”"
     return f"the {' '.join(words)}" + ("" if _is_a_kind(words[-1]) else f" {kind}")
@@ -109,7 +109,7 @@ def _title_noun(step: Step) -> list[str]:
     words: list[str] = []
     if set(step.title_acts) == {"look_up"} and step.act in WRITING_ACTS:  # the next form was merged into this screen
         return words
-    for word in screens.name_words(step.label):
+    for word in step_names.name_words(step.label):
         folded = lexicon.fold(word)
         if words and folded.endswith("ed") and len(folded) > 5:  # "Score exceeded" has become a sentence
             break
@@ -141,7 +141,7 @@ def _things(words: Sequence[str], reading: Reading) -> str:
 def _may_be_foreign(words: Sequence[str], reading: Reading) -> bool:
     """By their own spelling, by the rest of their title, or by the person's other titles."""
     said = {word for step in reading.steps for phrase in step.said.phrases for word in phrase.noun.split()}
-    titles = [title for step in reading.steps if set(words) <= set(title := screens.name_words(step.label))]
+    titles = [title for step in reading.steps if set(words) <= set(title := step_names.name_words(step.label))]
     if all(word.lower() in said for word in words):
         return False
     own = set(chain(words, *titles))
@@ -209,7 +209,7 @@ def _entry_name(reading: Reading, main: Step) -> str:
             return f"Create {_things(_title_noun(first), reading) or step.place}"
     if set(lexicon.folded_words(main.label)[-1:]) & lexicon.word_set("containers"):
         return f"Update {main.place}"
-    app = screens.app_name(main.app)
+    app = step_names.app_name(main.app)
     things = _object(reading, main) or _record(reading)
     if main.surface in MESSAGES:
         return f"Send {main.place}"
@@ -241,20 +241,22 @@ def _review_name(reading: Reading, main: Step) -> str:
             if _may_be_foreign(words, replace(reading, is_foreign=False))
             else f"the {' '.join(words).lower()}"
         )
-        return f"Complete {activity} in {screens.app_name(main.app)}"
+        return f"Complete {activity} in {step_names.app_name(main.app)}"
     first = reading.path[0]
     where = first if main.surface in DOCUMENTS and first.surface not in MESSAGES else main
     subjects = [step for step in reading.path if step.surface not in DOCUMENTS and step.act != "look_up"]
     vague = [step for step in subjects if step.is_alarm or (step.phrase and step.phrase.noun == "request")]
     things = _object(reading, *(step for step in subjects if step not in vague), main)
     return (
-        f"Review {things} in {screens.app_name(where.app)}" if things else f"Review items in {_busiest(reading).place}"
+        f"Review {things} in {step_names.app_name(where.app)}"
+        if things
+        else f"Review items in {_busiest(reading).place}"
     )
 
 
 def _busiest(reading: Reading) -> Step:
     """The named screen that takes most time."""
-    return max(reading.path, key=lambda step: (bool(screens.name_words(step.label)), step.share))
+    return max(reading.path, key=lambda step: (bool(step_names.name_words(step.label)), step.share))
 
 
 def _response_name(reading: Reading, main: Step) -> str:

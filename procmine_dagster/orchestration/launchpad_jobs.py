@@ -12,12 +12,12 @@ from procmine_dagster.errors import InputError, ProcmineError
 from procmine_dagster.exports.kinds import KINDS, export
 from procmine_dagster.home.client import Client
 from procmine_dagster.operations import messages, status
-from procmine_dagster.orchestration.controls import for_the_ui
 from procmine_dagster.orchestration.failures import private_cause
 from procmine_dagster.orchestration.jobs import EXPLAIN, EXPORT
 from procmine_dagster.orchestration.metadata import Metadata
 from procmine_dagster.orchestration.resources import Warehouses
 from procmine_dagster.orchestration.runs import CLIENT_TAG
+from procmine_dagster.orchestration.ui_wording import for_the_ui
 from procmine_dagster.skills import slug
 
 

@@ -1,6 +1,6 @@
 """Judge what kind of work a step is, and say what makes it tiresome."""
 
-from procmine_dagster.advice import lexicon, screens
+from procmine_dagster.advice import lexicon, step_names
 from procmine_dagster.advice.model import Control, StepKind, StepProfile
 from procmine_dagster.advice.steps import CREATIVE_ACTS, MESSAGES, READING_ACTS, WRITING_ACTS, Reading, Step
 from procmine_dagster.privacy import UNNAMED
@@ -90,7 +90,7 @@ def pain(step: Step, reading: Reading, kind: StepKind) -> str:
     if step.act in WRITING_ACTS and kind == "mechanical" and earlier and reading.evidence.is_ordered:
         return f"Values are carried over by hand from {earlier[-1].place}"
     if step.is_returned_to and len(reading.steps) > 1 and reading.evidence.is_ordered:
-        return f"Constant switching between {screens.app_name(step.app)} and the other screens"
+        return f"Constant switching between {step_names.app_name(step.app)} and the other screens"
     if kind == "assisted" and step.act != "research":
         return "Written afresh each time"
     if len(reading.steps) > 1 and step is max(reading.steps, key=lambda other: other.share):

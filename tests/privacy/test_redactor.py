@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from procmine_dagster.markup import markdown
-from procmine_dagster.privacy import Finding, Screen
+from procmine_dagster.privacy import Finding, Redactor
 from procmine_dagster.settings import PrivacySettings
-from tests.privacy.scrubbing import SCREEN, capture
+from tests.privacy.scrubbing import REDACTOR, capture
 
 FRAGMENTS = [
     *["Jan", "Novak", "Mark", "van", "Dr.", "J.", "from", "with", "Chat |", "GmbH", "said", "says:", "İ", "ß", "张伟"],
@@ -38,36 +38,36 @@ TEXTS = st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=3), max_size=14).
 @given(TEXTS)
 @settings(max_examples=300)
 def test_redacted_text_is_clean_and_stays_as_it_is(text):
-    redacted = SCREEN.redact(text)
-    assert SCREEN.scan(redacted) == []
-    assert SCREEN.redact(redacted) == redacted
+    redacted = REDACTOR.redact(text)
+    assert REDACTOR.scan(redacted) == []
+    assert REDACTOR.redact(redacted) == redacted
 
 
 @given(st.lists(TEXTS, max_size=3), st.booleans())
 @settings(max_examples=200)
 def test_redacted_json_keeps_its_shape(texts, is_ascii):
     document = json.dumps({"steps": texts, "hours": 0.4111111111111111}, ensure_ascii=is_ascii, indent=1)
-    redacted = json.loads(SCREEN.redact(document))
+    redacted = json.loads(REDACTOR.redact(document))
     assert (len(redacted["steps"]), redacted["hours"]) == (len(texts), 0.4111111111111111)
 
 
 def test_a_finding_says_where_but_not_what():
-    assert SCREEN.scan("ok\nby a@example.com ⟦name:abcdefgh⟧") == [Finding("email", 6, 19), Finding("name", 20, 35)]
+    assert REDACTOR.scan("ok\nby a@example.com ⟦name:abcdefgh⟧") == [Finding("email", 6, 19), Finding("name", 20, 35)]
 
 
 def test_escapes_hide_nothing():
-    assert json.loads(SCREEN.redact(json.dumps("To:\na@example.com"))) == "To:\n(email address)"
-    assert SCREEN.redact(markdown("_jan_novak_ https://example.com/?token=ab_-_cd")) == (
+    assert json.loads(REDACTOR.redact(json.dumps("To:\na@example.com"))) == "To:\n(email address)"
+    assert REDACTOR.redact(markdown("_jan_novak_ https://example.com/?token=ab_-_cd")) == (
         "\\_(a person)\\_ https\\://example.com/?token=(secret)"
     )
-    assert SCREEN.redact(json.dumps("Jiří Dvořák")) == '"(a person)"'
-    assert SCREEN.redact(json.dumps("C:\\Users\\qbx\\Plans")) == json.dumps("C:\\Users\\(user name)\\Plans")
+    assert REDACTOR.redact(json.dumps("Jiří Dvořák")) == '"(a person)"'
+    assert REDACTOR.redact(json.dumps("C:\\Users\\qbx\\Plans")) == json.dumps("C:\\Users\\(user name)\\Plans")
 
 
-def test_names_learnt_from_the_capture_are_known_to_the_screen():
+def test_names_learnt_from_the_capture_are_known_to_the_redactor():
     terms = capture("Chat | Qorvin Zaltrek | Microsoft Teams").terms
-    assert Screen(PrivacySettings(), terms).redact("zaltrek.csv") == "(a person).csv"
-    assert SCREEN.redact("zaltrek.csv") == "zaltrek.csv"
+    assert Redactor(PrivacySettings(), terms).redact("zaltrek.csv") == "(a person).csv"
+    assert REDACTOR.redact("zaltrek.csv") == "zaltrek.csv"
 
 
 def test_the_wording_and_figures_of_a_report_are_not_flagged():
@@ -78,4 +78,4 @@ Evidence: cd69e031-8f5f-49d0-aed7-36d0ce9977bc, 04915701-5612-4111-8111-41111111
 """
     terms = capture("Mark Brown", "Will Young").terms
     assert {"mark", "will"} <= set(terms)
-    assert Screen(PrivacySettings(), terms).scan(report) == []
+    assert Redactor(PrivacySettings(), terms).scan(report) == []
