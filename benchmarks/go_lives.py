@@ -114,12 +114,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trades", choices=["open", "held_out"], default="open")
     parser.add_argument("--trials", type=int, default=20)
+    parser.add_argument("--seed", type=int, default=0, help="of the first trial")
     parser.add_argument("--home", type=Path, help="keep the analyses here")
     args = parser.parse_args()
     kinds = product(STYLES, (name for name in trade_names(args.trades == "held_out") if name != NO_ROUTINE))
     near = inside = 0
     with tempfile.TemporaryDirectory() as folder:
-        for seed, (style, name) in enumerate(islice(cycle(kinds), args.trials)):
+        for seed, (style, name) in enumerate(islice(cycle(kinds), args.trials), args.seed):
             one = trial(name, style, seed, args.home or Path(folder))
             near += abs(one.measured - one.truth) <= TOLERANCE * one.truth
             inside += one.low <= one.truth <= one.high

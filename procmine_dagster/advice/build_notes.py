@@ -7,7 +7,8 @@ from itertools import takewhile
 
 from procmine_dagster.advice import controls, english, lexicon
 from procmine_dagster.advice.model import BuildNotes, Finding, StepProfile
-from procmine_dagster.advice.statements import Statement, rows_matching
+from procmine_dagster.advice.rows import rows_matching
+from procmine_dagster.advice.statements import Statement
 from procmine_dagster.advice.steps import MESSAGES, WRITING_ACTS, Reading, Step
 from procmine_dagster.wording import counted, listed, number
 
@@ -34,7 +35,7 @@ def build_notes(reading: Reading, steps: list[StepProfile]) -> BuildNotes:
             matching = rows_matching(rows, pattern, column)
             if len(matching) > 1 and len(found[kind]) < MAX_FINDINGS:
                 seen_in = f"{number(len(matching))} of {counted(len(rows), 'row')}"
-                evidence = matching["activity_id"].head(CITED_ROWS).tolist()
+                evidence = [row.activity_id for row in matching[:CITED_ROWS]]
                 finding = Finding(text=text, step=step.no, seen_in=seen_in, evidence=evidence)
                 found[kind].setdefault((text.casefold(), step.no), finding)
     notes = BuildNotes(**{kind: list(findings.values()) for kind, findings in found.items()})
@@ -70,16 +71,11 @@ def _fields(statement: Statement) -> list[str]:
 
 def _shown(reading: Reading, step: Step) -> Iterator[tuple[str, str, str, str]]:
     """Labels and functions in the screen's text. A message's text is its writer's, and no form."""
-    rows = reading.rows_of(step)
-    rows = rows[rows["screen_terms"].fillna("") != ""]
-    if rows.empty or step.surface in MESSAGES:
+    rows = [row for row in reading.rows_of(step) if row.screen_terms]
+    if not rows or step.surface in MESSAGES:
         return
-    pairs = {
-        (run, term)
-        for run, terms in zip(rows["case_id"], rows["screen_terms"], strict=True)
-        for term in terms.split("|")
-    }
-    needed = max(3, SCREEN_SHARE * rows["case_id"].nunique())
+    pairs = {(row.run_no, term) for row in rows for term in row.screen_terms.split("|")}
+    needed = max(3, SCREEN_SHARE * len({row.run_no for row in rows}))
     for term, runs in sorted(Counter(term for _, term in pairs).items(), key=lambda item: (-item[1], item[0])):
         if runs >= needed and (term.startswith("=") or all(map(lexicon.is_english, term.split()))):
             pattern = rf"(?:^|\|){re.escape(term)}(?:\||$)"

@@ -7,7 +7,8 @@ from typing import cast
 from procmine_dagster import knowledge
 from procmine_dagster.advice import lexicon
 from procmine_dagster.advice.model import Control, ControlKind
-from procmine_dagster.advice.statements import SPILL_FACTOR, Clause, Statement, rows_matching
+from procmine_dagster.advice.rows import rows_matching
+from procmine_dagster.advice.statements import SPILL_FACTOR, Clause, Statement
 from procmine_dagster.advice.steps import MESSAGES, Reading, Step
 from procmine_dagster.wording import listed, number, sentence
 

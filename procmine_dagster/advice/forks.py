@@ -2,7 +2,7 @@
 
 from procmine_dagster.advice import english
 from procmine_dagster.advice.model import DecisionPoint, StepProfile
-from procmine_dagster.advice.statements import rows_matching
+from procmine_dagster.advice.rows import rows_matching
 from procmine_dagster.advice.steps import Reading, Step
 from procmine_dagster.wording import counted
 
@@ -19,13 +19,13 @@ def runs_without(step: Step, reading: Reading) -> int:
     missing = reading.evidence.runs - step.runs_seen
     if not missing or not (said := reading.statements[step.no]):
         return missing
-    rows = reading.evidence.rows
-    others = rows[~rows["case_id"].isin(reading.rows_of(step)["case_id"])]
+    seen = {row.run_no for row in reading.rows_of(step)}
+    others = [row for rows in reading.evidence.rows_by_step.values() for row in rows if row.run_no not in seen]
     hidden = rows_matching(others, "|".join(one.pattern for one in said))
-    same_app = [other.no for other in reading.steps if other.app == step.app]
-    if hidden["step_no"].isin(same_app).any():
+    same_app = {other.no for other in reading.steps if other.app == step.app}
+    if any(row.step_no in same_app for row in hidden):
         return 0
-    return max(missing - hidden["case_id"].nunique(), 0)
+    return max(missing - len({row.run_no for row in hidden}), 0)
 
 
 def decision_points(reading: Reading, steps: list[StepProfile]) -> list[DecisionPoint]:

@@ -1,13 +1,11 @@
 """Turn a process's rows into steps, each with its screen's name, what its summaries say and what is done there."""
 
-from collections import defaultdict
 from dataclasses import replace
-
-import numpy as np
 
 from procmine_dagster.advice import acts, lexicon, step_names
 from procmine_dagster.advice.model import Evidence
 from procmine_dagster.advice.phrases import read_summaries
+from procmine_dagster.advice.rows import sampled_runs
 from procmine_dagster.advice.steps import (
     LONG_STEP_MINUTES,
     WRITING_ACTS,
@@ -21,16 +19,16 @@ SAMPLED_STEPS = 24
 
 
 def interpret(evidence: Evidence, shared_segments: frozenset[str], is_foreign: bool) -> Reading:
-    texts = _sample(evidence)
     spreads = _spreads(evidence)
     table = evidence.steps.to_dict("records")
     total = sum(row["time_min"] for row in table)
     steps: list[Step] = []
     for row in table:
         is_first = not any(step.is_on_path for step in steps)
-        runs = texts[row["step_no"]] if len(steps) < SAMPLED_STEPS else []
-        titles = [[title for title, _ in run] for run in texts[row["step_no"]]]
-        said = read_summaries([found for run in runs if (found := [summary for _, summary in run if summary])])
+        sample = sampled_runs(evidence.rows_by_step[row["step_no"]], SAMPLED_RUNS, SAMPLED_ROWS_PER_RUN)
+        runs = sample if len(steps) < SAMPLED_STEPS else []
+        titles = [[one.title for one in run] for run in sample]
+        said = read_summaries([found for run in runs if (found := [one.summary for one in run if one.summary])])
         has_words = any(map(step_names.name_words, step_names.segments(row["screen"], row["app"])))
         mail_act, screen = step_names.split_mail_prefix(
             row["screen"] if has_words else step_names.steady_title(titles) or row["screen"]
@@ -66,9 +64,9 @@ def interpret(evidence: Evidence, shared_segments: frozenset[str], is_foreign: b
     steps = [
         step if step.act else replace(step, act=acts.inferred_act(step, stated), is_inferred=True) for step in stated
     ]
-    rows = evidence.rows
-    runs_per_day = rows["case_id"].nunique() / max(1, rows["day_no"].nunique())
-    return Reading(evidence, steps, runs_per_day, len(set(rows["hint"].dropna().unique()) - {""}), is_foreign)
+    run_count, day_count = evidence.run_and_day_counts
+    hints = set(evidence.rows["hint"].dropna().unique()) - {""}
+    return Reading(evidence, steps, run_count / max(1, day_count), len(hints), is_foreign)
 
 
 def _surface(app: str, group: str, label: str, has_reference: bool, earlier: list[Step]) -> str:
@@ -80,25 +78,6 @@ def _surface(app: str, group: str, label: str, has_reference: bool, earlier: lis
     )
     is_a_result = surface == "system" and group == "Other" and earlier and earlier[-1].group == "Search"
     return "web" if is_a_result and not is_a_form else surface
-
-
-def _sample(evidence: Evidence) -> dict[int, list[list[tuple[str, str]]]]:
-    """For each step, the titles and summaries of a few rows from each of a few runs, spread over the window."""
-    rows = evidence.rows
-    step_nos, cases = rows["step_no"].to_numpy(), rows["case_id"].factorize()[0]
-    chosen: list[tuple[int, list[int]]] = []
-    for step_no in np.unique(step_nos).tolist():
-        own = np.flatnonzero(step_nos == step_no)
-        runs = np.unique(cases[own])
-        count = min(len(runs), SAMPLED_RUNS)
-        for run in runs[np.arange(count) * len(runs) // count]:
-            chosen.append((step_no, own[cases[own] == run][:SAMPLED_ROWS_PER_RUN].tolist()))
-    positions = [position for _, run in chosen for position in run]
-    texts = zip(*(rows[name].take(positions).fillna("").tolist() for name in ("title", "summary")), strict=True)
-    sample: dict[int, list[list[tuple[str, str]]]] = defaultdict(list)
-    for step_no, run in chosen:
-        sample[step_no].append([next(texts) for _ in run])
-    return sample
 
 
 def _spreads(evidence: Evidence) -> dict[int, float]:

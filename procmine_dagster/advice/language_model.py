@@ -99,10 +99,10 @@ class Wordsmith:
 
     def _question(self, reading: Reading, by_rule: Profile) -> str:
         """The evidence as JSON, with plain labels for pseudonyms and no way to close its own fence."""
-        rows, redact = reading.evidence.rows, self._redactor.redact
+        redact = self._redactor.redact
         steps: list[dict[str, Any]] = []
         for step, worded in zip(reading.steps, by_rule.steps, strict=True):
-            summaries = [text for text in rows["summary"][rows["step_no"] == step.no].dropna().unique() if text]
+            summaries = list(dict.fromkeys(row.summary for row in reading.rows_of(step) if row.summary))
             steps.append(
                 {
                     "step": len(steps) + 1,

@@ -28,8 +28,8 @@ def mechanism(subject: Subject, choice: Choice, state: FutureState) -> str:
 def trigger(subject: Subject) -> str:
     if prompt := subject.prompt:
         return _arrival(subject, prompt)
-    rows, first = subject.evidence.rows, subject.path[0]
-    runs, days = rows["case_id"].nunique(), rows["day_no"].nunique()
+    first = subject.path[0]
+    runs, days = subject.evidence.run_and_day_counts
     if runs >= 1.5 * days and first.surface != "web" and not subject.is_creative:
         if first.surface == "pdf":
             return f"For each new {first.place.removeprefix('the ')}"

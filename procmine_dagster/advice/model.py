@@ -1,7 +1,9 @@
 """What advice takes and gives. It words and judges; times and money are computed in SQL."""
 
+from collections import defaultdict
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 import pandas as pd
 from pydantic import BaseModel
@@ -23,6 +25,17 @@ StepKind = Literal["mechanical", "assisted", "judgment", "control", "unknown"]
 ControlKind = Literal["approval", "payment", "bank_details", "master_data"]
 
 
+class Row(NamedTuple):
+    """A captured row of a run. Text that it lacks is empty."""
+
+    run_no: int  # in order of time
+    step_no: int
+    activity_id: str
+    title: str
+    summary: str
+    screen_terms: str
+
+
 @dataclass(frozen=True)
 class Evidence:
     """One listed process of one person.
@@ -40,6 +53,19 @@ class Evidence:
     rows: pd.DataFrame
     steps: pd.DataFrame
     is_ordered: bool = True  # false for knowledge work, whose steps are only sorted by when their time tends to fall
+
+    @cached_property
+    def rows_by_step(self) -> dict[int, list[Row]]:
+        """As plain values: advice asks many small questions of each step, and a data frame is slow to filter."""
+        texts = (self.rows[name].to_numpy(object, na_value="").tolist() for name in Row._fields[2:])
+        found = defaultdict(list)
+        for row in map(Row, self.rows["case_id"].factorize()[0].tolist(), self.rows["step_no"].tolist(), *texts):
+            found[row.step_no].append(row)
+        return found
+
+    @cached_property
+    def run_and_day_counts(self) -> tuple[int, int]:
+        return self.rows["case_id"].nunique(), self.rows["day_no"].nunique()
 
 
 class Control(BaseModel):

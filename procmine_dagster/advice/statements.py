@@ -8,12 +8,10 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 
-import numpy as np
-import pandas as pd
-
 from procmine_dagster.advice import lexicon
 from procmine_dagster.advice.model import Evidence
 from procmine_dagster.advice.phrases import MAX_SUMMARY_CHARS, NOT_OWN_WORDS
+from procmine_dagster.advice.rows import sampled_runs
 
 SAMPLED_RUNS = 40
 SAMPLED_ROWS_PER_RUN = 3
@@ -49,17 +47,10 @@ class Statement:
 
 def sampled_clauses(evidence: Evidence) -> dict[int, list[list[Clause]]]:
     """For each step, the clauses of each of some of its runs, spread over the window."""
-    rows = evidence.rows[evidence.rows["summary"].fillna("") != ""]
-    step_nos, cases = rows["step_no"].to_numpy(), rows["case_id"].factorize()[0]
     sample: dict[int, list[list[Clause]]] = defaultdict(list)
-    for step_no in np.unique(step_nos).tolist():
-        own = np.flatnonzero(step_nos == step_no)
-        runs = np.unique(cases[own])
-        count = min(len(runs), SAMPLED_RUNS)
-        chosen = [own[cases[own] == run][:SAMPLED_ROWS_PER_RUN] for run in runs[np.arange(count) * len(runs) // count]]
-        texts = iter(rows["summary"].take(np.concatenate(chosen)).tolist())
-        for run in chosen:
-            sentences = [part for _ in run for part in _SENTENCE_END.split(next(texts)[:MAX_SUMMARY_CHARS])]
+    for step_no, rows in sorted(evidence.rows_by_step.items()):
+        for run in sampled_runs((row for row in rows if row.summary), SAMPLED_RUNS, SAMPLED_ROWS_PER_RUN):
+            sentences = [part for row in run for part in _SENTENCE_END.split(row.summary[:MAX_SUMMARY_CHARS])]
             sample[step_no].append([clause for sentence in dict.fromkeys(sentences) for clause in _clauses(sentence)])
     return sample
 
@@ -73,10 +64,6 @@ def recurring(sample: dict[int, list[list[Clause]]]) -> dict[int, list[Statement
     return defaultdict(
         list, {no: [one for one in own if one.share * SPILL_FACTOR > highest[one.words]] for no, own in found.items()}
     )
-
-
-def rows_matching(rows: pd.DataFrame, pattern: str, column: str = "summary") -> pd.DataFrame:
-    return rows[rows[column].str.contains(pattern, case=False, na=False)]
 
 
 def _statements(runs: list[list[Clause]]) -> list[Statement]:

@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import pandas as pd
-
 from procmine_dagster.advice import lexicon, step_names
-from procmine_dagster.advice.model import Evidence
+from procmine_dagster.advice.model import Evidence, Row
 from procmine_dagster.advice.phrases import Phrase, Said
 from procmine_dagster.advice.statements import Clause, Statement, recurring, sampled_clauses
 
@@ -104,8 +102,8 @@ class Reading:
         """Whether all that is known of the work is the title of one screen."""
         return len({step.place for step in self.path}) == 1 and not any(step.said.phrases for step in self.path)
 
-    def rows_of(self, step: Step) -> pd.DataFrame:
-        return self.evidence.rows[self.evidence.rows["step_no"] == step.no]
+    def rows_of(self, step: Step) -> list[Row]:
+        return self.evidence.rows_by_step[step.no]
 
     @property
     def is_regular(self) -> bool:

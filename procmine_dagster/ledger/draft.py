@@ -63,7 +63,7 @@ def draft_report(facts: Facts, redactor: Redactor) -> Draft:
     narrative = render.narrative(ledger)
     if redactor.scan(narrative):  # fields that are harmless apart can form a name or a number side by side
         narrative = "\n".join(redactor.redact(line) for line in narrative.split("\n"))
-    findings = redactor.scan(narrative) + redactor.scan(" |\n| ".join(texts))
+    findings = redactor.scan(narrative) + redactor.scan("\n".join(texts))
     json_text = render.ledger_json(ledger)
     report = render.report(narrative, json_text)
     return Draft(ledger.meta.user_role, render.summary(ledger), report, json_text, len(findings))

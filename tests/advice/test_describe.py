@@ -187,7 +187,7 @@ def test_the_wording_itself_never_looks_private(category):
     profile = profile_of(process)
     proposal, *_ = advice.propose([(process, profile)], Settings(), [])
     texts = [profile.what_it_is, profile.path_description, proposal.mechanism, *proposal.approach.values()]
-    assert [text for text in texts if privacy.Screen(Settings().privacy).scan(text)] == []
+    assert [text for text in texts if privacy.Redactor(Settings().privacy).scan(text)] == []
 
 
 def test_look_alikes_get_different_names_and_mechanisms():

@@ -77,8 +77,8 @@ FAULTS = [
     ("team", "update team set net = net + 1 where level = 'role'", "do not add up"),
     ("review", "update review set is_passed = false where check_name = 'privacy_scan'", "personal detail"),
     ("review", "update review set is_passed = false where check_name <> 'privacy_scan'", "differs from the tables"),
-    ("ledger", "update ledger set report = replace(report, '\"meta\"', '\"mate\"')", "does not parse"),
-    ("ledger", "delete from ledger", "does not parse"),
+    ("ledger", "update ledger set report = replace(report, '\"meta\"', '\"mate\"')", "does not end with its ledger"),
+    ("ledger", "delete from ledger", "does not end with its ledger"),
 ]
 
 

@@ -13,21 +13,11 @@ LEDGER = table(
 )
 
 
-def _parses(report: str) -> bool:
-    from procmine_dagster.ledger import read_ledger
-
-    try:
-        read_ledger(report)
-    except ValueError:
-        return False
-    return True
-
-
 STAGE = Stage(
     LEDGER,
-    gate="The report's JSON block parses back into the ledger's model.",
+    gate="Everyone has a report of their own, which ends with the ledger that was reviewed.",
     reconciliation=[
-        rule(lambda t: t.report.map(_parses).astype(bool), "A report's ledger does not parse."),
+        rule(lambda t: t.ends_with_ledger, "A report is missing, or does not end with its ledger."),
         rule(lambda t: ~t.file_name.duplicated(), "Two reports share a file name."),
     ],
     publish=publish_reports,
