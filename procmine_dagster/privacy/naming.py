@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from procmine_dagster.cleaning.apps import OTHER_APP, OTHER_WEBSITE
-from procmine_dagster.mining.hints import BLANK
+from procmine_dagster.mining.hints import BLANK, words
 from procmine_dagster.privacy.marks import UNNAMED
 from procmine_dagster.privacy.work_tools import WorkTools
 
@@ -16,7 +16,9 @@ DEDICATED_SHARE = 2 / 3  # a step's screen is also opened in runs that discovery
 CHANNEL_SHARE = (
     0.2  # a channel that only happens to be open before a private matter is opened far more often without it
 )
+MAIN_SYSTEM_SHARE = 0.25  # of the active time: two hours a day on one site's records is a job, and a break is less
 OPTIONAL_SHARE = 0.25  # of runs; a document in fewer is one of many that happened to be opened next
+TOPIC_LETTERS = 5  # any two titles may share a shorter word, such as "your" or "home"
 LABEL_APPS = 3
 LABEL_SHARE = 0.1  # of a cluster's time, below which an app does not help to tell it from the others
 _NUMBER = re.compile(r"[\w./:-]*\d[\w./:-]*")
@@ -32,6 +34,9 @@ class FoundStep:
     is_on_path: bool
     is_tied: bool  # it shows the ID or other value that its run is about
     is_in_private_window: bool
+    is_open_to_anyone: bool  # see WorkTools.is_open_to_anyone
+    is_enclosed: bool  # in its run, windows that are not open to anyone come both before and after it
+    record_share: float  # of the active time, that in runs with record IDs on its site
     run_share: float  # of the cluster's runs, those that take it
     own_share: float  # of all visits to its screen, those in this cluster
 
@@ -41,27 +46,59 @@ class FoundStep:
         return self.app in (OTHER_APP, OTHER_WEBSITE) and self.screen == BLANK
 
 
-def work_evidence(steps: Sequence[FoundStep], tools: WorkTools, *, has_record_ids: bool, is_released: bool) -> str:
-    """What shows a process to be work: one of NAMING_EVIDENCE, `work_tools`, or nothing."""
+def work_sites(steps: Sequence[FoundStep], tools: WorkTools) -> set[str]:
+    """The sites whose records one process with IDs shows to be work, for this person's other processes too."""
+    if not _has_work_records(steps, tools, ()):
+        return set()
+    sites = (step for step in steps if step.is_on_path and step.is_tied and not step.is_in_private_window)
+    return {step.app for step in sites} - {OTHER_APP, OTHER_WEBSITE}
+
+
+def _has_work_records(steps: Sequence[FoundStep], tools: WorkTools, sites: Collection[str]) -> bool:
+    """A betting slip and a clinic's messages have changing numbers too, so on a site that anyone can open the records
+    must also reach a tool of the workplace, or be a main part of the person's time."""
+
+    def vouches(step: FoundStep) -> bool:
+        if step.is_open_to_anyone:
+            is_main = step.record_share >= MAIN_SYSTEM_SHARE and not tools.is_for_personal_use(step.app)
+            return is_main or step.app in sites
+        return not tools.is_search(step.app) and (step.is_tied or step.own_share >= DEDICATED_SHARE)
+
+    usual = [step for step in steps if step.is_on_path and not step.is_catch_all]
+    if any(step.is_in_private_window and not tools.is_work_tool(step.app) for step in usual):
+        return False
+    return any(map(vouches, usual)) or not any(step.is_open_to_anyone for step in usual)
+
+
+def work_evidence(
+    steps: Sequence[FoundStep], tools: WorkTools, sites: Collection[str], *, has_record_ids: bool, is_released: bool
+) -> str:
+    """What shows a process to be work: one of NAMING_EVIDENCE, `work_tools`, or nothing. See work_sites for `sites`."""
     if is_released:
         return "released"
     usual = [step for step in steps if step.is_on_path and not step.is_catch_all]
     if any(tools.is_business_system(step.app) for step in usual):
         return "business_system"
-    others = [step for step in usual if not tools.is_work_tool(step.app)]
-    # A betting slip and a clinic's messages have changing numbers too.
-    if has_record_ids and not any(step.is_in_private_window for step in others):
+    if has_record_ids and _has_work_records(steps, tools, sites):
         return "record_ids"
-    if others or len({step.app for step in usual}) < 2:
+    if not all(tools.is_work_tool(step.app) for step in usual) or len({step.app for step in usual}) < 2:
         return ""
     has_channel = any(tools.is_work_chat(step.app) and step.own_share >= CHANNEL_SHARE for step in usual)
     return "work_channel" if has_channel else "work_tools"
 
 
-def is_step_shown(step: FoundStep, evidence: str, tools: WorkTools, share_in_work: float) -> bool:
-    """A window that only tends to come before or after a process does not share in its evidence.
+def is_step_shown(
+    step: FoundStep,
+    steps: Sequence[FoundStep],
+    evidence: str,
+    tools: WorkTools,
+    sites: Collection[str],
+    share_in_work: float,
+) -> bool:
+    """A window that only comes before or after a process does not share in its evidence, however often it does.
 
-    `share_in_work` is the share of all visits to the step's screen that fall in processes with evidence.
+    `steps` are all of its process's, and `share_in_work` is the share of all visits to its screen that fall in
+    processes with evidence.
     """
     if evidence == "released" or evidence not in NAMING_EVIDENCE:
         return evidence == "released"
@@ -73,7 +110,17 @@ def is_step_shown(step: FoundStep, evidence: str, tools: WorkTools, share_in_wor
         return tools.is_business_system(step.app) or step.is_tied or is_usual
     if step.is_in_private_window:
         return step.is_on_path and step.is_tied
-    return step.is_tied or (step.is_on_path and is_dedicated)
+    is_part = not step.is_open_to_anyone or step.is_enclosed or step.app in sites or _is_on_topic(step, steps)
+    return step.is_tied or (step.is_on_path and is_dedicated and is_part)
+
+
+def _is_on_topic(step: FoundStep, steps: Sequence[FoundStep]) -> bool:
+    """Whether it has a word, or its site, in common with a step that is surely part of the run."""
+    sure = [other for other in steps if other.is_tied or other.is_enclosed or not other.is_open_to_anyone]
+    if step.app != OTHER_WEBSITE and any(other.app == step.app for other in sure):
+        return True
+    said = {word for other in sure for word in words(other.screen)}
+    return any(len(word) >= TOPIC_LETTERS and word in said for word in words(step.screen))
 
 
 def named_apps(apps: Iterable[str], shown_steps: Iterable[FoundStep], tools: WorkTools) -> set[str]:

@@ -3,12 +3,13 @@
 import re
 
 from procmine_dagster import knowledge
-from procmine_dagster.cleaning.catalogue import catalogue, key
+from procmine_dagster.cleaning.catalogue import RULES, catalogue, is_browser, key
 from procmine_dagster.cleaning.sites import name_from_domain, parse_address
 from procmine_dagster.settings import Settings
 
 _LISTS = knowledge.load("privacy_apps")
 PRIVATE_WINDOW = "|".join(map(re.escape, _LISTS["private_windows"]["marks"]))
+_PRIVATE_IP = re.compile(r"(?:10\.\d+|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.\d+\.\d+$")
 
 
 def declared_tools(settings: Settings) -> tuple[str, ...]:
@@ -26,6 +27,14 @@ def _is_in(app: str, name: str) -> bool:
     return is_listed and app not in listed.get("except", ())
 
 
+def is_public_site(program: str, url: str) -> bool:
+    """Whether a window, as it was recorded, is a web page at an address that is not the company network's."""
+    host = parse_address(url)[0]
+    if not host:
+        return not program or is_browser(program)
+    return "." in host and host.rpartition(".")[2] not in RULES["domains"]["private"] and not _PRIVATE_IP.match(host)
+
+
 class WorkTools:
     """Apps are given by the name that they are reported under."""
 
@@ -41,6 +50,17 @@ class WorkTools:
         if _compared(app) in self._declared and (app not in catalogue().groups or _is_in(app, "personal_use")):
             return True
         return _is_in(app, "business_systems") and not _is_in(app, "personal_use")
+
+    def is_for_personal_use(self, app: str) -> bool:
+        return _is_in(app, "personal_use") and not self.is_work_tool(app)
+
+    def is_open_to_anyone(self, app: str, is_public_site: bool) -> bool:
+        """Whether using an app says nothing of an employer. An unknown program was at least put on this computer."""
+        return self.is_for_personal_use(app) or (is_public_site and not self.is_work_tool(app))
+
+    def is_search(self, app: str) -> bool:
+        """Whether an app leads to private matters as readily as to work."""
+        return catalogue().groups.get(app) == "Search"
 
     def is_work_chat(self, app: str) -> bool:
         """Whether an app is a chat service that an employer runs."""

@@ -1,12 +1,15 @@
 """The naming rule, on captures whose sites are in no list."""
 
+import re
+from datetime import datetime, timedelta
+
 import pytest
 
 from procmine_dagster.home import privacy_choices
 from procmine_dagster.operations import withheld
 from procmine_dagster.privacy import UNNAMED
 from procmine_dagster.stages import ANALYSIS
-from tests.builders import analyse, ledger_of, make_client, report_of, table
+from tests.builders import ORDERS, analyse, ledger_of, make_client, report_of, table
 from tests.privacy.captures import PRIVATE_WORDS, daily, private_life
 
 
@@ -41,6 +44,64 @@ def test_an_unknown_system_is_named_for_its_changing_record_ids(tmp_path):
     client = analyse(make_client(tmp_path, daily(steps, runs=6)))
     assert "Zorbex" in apps_of(client)
     assert [process.tier for process in ledger_of(client).processes] == ["process"]
+
+
+def afternoons(steps, runs):
+    """Orders each morning, and these steps after lunch with records of their own."""
+    later = [
+        row
+        | {"id": f"late-{row['id']}", "title": row["title"].replace("AB-4", "XY-7")}
+        | {time: (datetime.fromisoformat(row[time]) + timedelta(hours=4)).isoformat() for time in ("start", "end")}
+        for row in daily(steps, runs)
+    ]
+    return daily(ORDERS, runs=12) + later
+
+
+def slips(host):
+    return [("chrome", f"{page} {{id}} - Wagerly - Google Chrome", host, 90) for page in ("Open slip", "Settle slip")]
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        slips("wagerly.example"),
+        slips(""),
+        [("chrome", "Slip {id} - Google Chrome", "", 200)],
+        [("chrome", "slip {id} - Google Search - Google Chrome", "google.com", 30), *slips("wagerly.example")],
+    ],
+    ids=["with its address", "by its titles", "with no name", "reached by a search"],
+)
+def test_changing_ids_alone_do_not_name_a_site_that_anyone_can_open(tmp_path, steps):
+    client = analyse(make_client(tmp_path, afternoons(steps, runs=5)))
+    assert [process.tier for process in ledger_of(client).processes] == ["process", "candidate"]
+    assert not re.search("wagerly|slip", report_of(client) + str(table(client, "from named_activities")), re.I)
+
+
+@pytest.mark.parametrize(
+    ("steps", "runs"),
+    [
+        (slips("wagerly.example"), 14),
+        (slips("wagerly.acme.internal"), 5),
+        ([*slips("wagerly.example"), ("EXCEL", "Payouts.xlsx - Excel", "", 40)], 5),
+        ([("Wagerly", "Open slip {id}", "", 90), ("Wagerly", "Settle slip {id}", "", 90)], 5),
+    ],
+    ids=["a main part of the day", "on the company's network", "logged in a workbook", "an installed program"],
+)
+def test_an_in_house_system_is_named(tmp_path, steps, runs):
+    client = analyse(make_client(tmp_path, afternoons(steps, runs)))
+    assert [process.tier for process in ledger_of(client).processes] == ["process", "process"]
+    assert "Wagerly" in apps_of(client)
+
+
+@pytest.mark.parametrize(
+    ("place", "page", "is_named"),
+    [(0, "Admirers", False), (4, "Admirers", False), (2, "Stock levels", True), (4, "Book order pickup", True)],
+    ids=["before", "after", "inside", "after, on the run's topic"],
+)
+def test_a_site_in_every_run_is_named_only_if_it_is_part_of_the_work(tmp_path, place, page, is_named):
+    steps = [*ORDERS[:place], ("chrome", f"{page} - Lumea - Google Chrome", "lumea.example", 60), *ORDERS[place:]]
+    client = analyse(make_client(tmp_path, daily(steps, runs=6)))
+    assert ("Lumea" in report_of(client), page in report_of(client)) == (is_named, is_named)
 
 
 def test_a_job_board_is_named_as_a_step_of_recruiting(tmp_path):

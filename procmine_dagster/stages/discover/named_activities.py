@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from procmine_dagster.cleaning.apps import OTHER_WEBSITE
 from procmine_dagster.engine.plan import Person, Plan
 from procmine_dagster.engine.schemas import column, rule, table
 from procmine_dagster.engine.stage import Rows, Stage, Step, Task
@@ -13,7 +14,7 @@ from procmine_dagster.privacy import UNNAMED, naming
 from procmine_dagster.privacy.naming import FoundStep
 from procmine_dagster.privacy.outgoing import Outgoing
 from procmine_dagster.privacy.review import Review
-from procmine_dagster.privacy.work_tools import WorkTools, declared_tools
+from procmine_dagster.privacy.work_tools import WorkTools, declared_tools, is_public_site
 from procmine_dagster.settings import PrivacySettings
 from procmine_dagster.stages.ground.clean_activities import CLEAN_ACTIVITIES, working_names
 from procmine_dagster.stages.withheld import write_review_file
@@ -110,19 +111,47 @@ def _share_of_screen(rows: pd.DataFrame, is_counted: pd.Series, *within: str) ->
     return counted / is_counted.groupby(screen).transform("size")
 
 
-def _found_steps(task: Task[Inputs], rows: pd.DataFrame) -> dict[int, list[FoundStep]]:
-    own_share = _share_of_screen(rows, rows["step_no"].notna(), "cluster_no")
-    shares = rows.assign(own_share=own_share).groupby(["cluster_no", "step_no"])
-    flags_and_share = ("is_tied", "is_in_private_window", "own_share")
-    by_step = shares.agg(dict.fromkeys(flags_and_share, "mean") | {"case_no": "nunique"}).to_dict("index")
+def _open_to_anyone(task: Task[Inputs], in_steps: pd.DataFrame, tools: WorkTools) -> pd.Series:
+    programs = in_steps["row_no"].map(task.tables["raw_activities"].set_index("row_no")["app"])
+    windows = list(zip(in_steps["app"].tolist(), programs.tolist(), in_steps["url"].tolist(), strict=True))
+    is_open = {window: tools.is_open_to_anyone(window[0], is_public_site(*window[1:])) for window in set(windows)}
+    return pd.Series([is_open[window] for window in windows], index=in_steps.index, dtype=bool)
+
+
+def _record_time(in_steps: pd.DataFrame, with_ids: list[int]) -> pd.Series:
+    """For each row, the time that runs with IDs spend in its app. Sites with no name are told apart by their IDs."""
+    series = in_steps["hint"].where(in_steps["app"] == OTHER_WEBSITE, "").str.replace(r"\d", "0", regex=True)
+    spent = in_steps["duration_ms"].where(in_steps["cluster_no"].isin(with_ids), 0)
+    return spent.groupby([in_steps["app"], series]).transform("sum")
+
+
+def _found_steps(
+    task: Task[Inputs], rows: pd.DataFrame, tools: WorkTools, with_ids: list[int]
+) -> dict[int, list[FoundStep]]:
+    is_step = rows["step_no"].notna()
+    in_steps = rows.assign(own_share=_share_of_screen(rows, is_step, "cluster_no"))[is_step]
+    is_open = _open_to_anyone(task, in_steps, tools)
+    at_work = in_steps["row_no"].mask(is_open).groupby(in_steps["case_no"])
+    in_steps = in_steps.assign(
+        is_open_to_anyone=is_open,
+        is_enclosed=in_steps["row_no"].between(at_work.transform("min"), at_work.transform("max")),
+        record_share=_record_time(in_steps, with_ids) / max(rows["duration_ms"].sum(), 1),
+    )
+    flags = ("is_tied", "is_in_private_window", "is_open_to_anyone", "is_enclosed")
+    measures = dict.fromkeys((*flags, "record_share", "own_share"), "mean") | {"case_no": "nunique"}
+    by_step = in_steps.groupby(["cluster_no", "step_no"]).agg(measures).to_dict("index")
     runs = rows.groupby("cluster_no")["case_no"].nunique().to_dict()
     steps = defaultdict(list)
     for step in task.records("step_labels"):
         if its := by_step.get((step["cluster_no"], step["step_no"])):
-            found = (step["step_no"], step["app"], step["screen"], step["is_on_path"])
-            flags = (its["is_tied"] >= 0.5, its["is_in_private_window"] >= 0.5)
             steps[step["cluster_no"]].append(
-                FoundStep(*found, *flags, its["case_no"] / runs[step["cluster_no"]], its["own_share"])
+                FoundStep(
+                    **{name: step[name] for name in ("step_no", "app", "screen", "is_on_path")},
+                    **{name: its[name] >= 0.5 for name in flags},
+                    record_share=its["record_share"],
+                    run_share=its["case_no"] / runs[step["cluster_no"]],
+                    own_share=its["own_share"],
+                )
             )
     return steps
 
@@ -130,13 +159,16 @@ def _found_steps(task: Task[Inputs], rows: pd.DataFrame) -> dict[int, list[Found
 def _name(task: Task[Inputs]) -> dict[str, Rows]:
     privacy, declared, keep = task.given
     tools, rows = WorkTools(declared), _labelled_rows(task)
-    steps = _found_steps(task, rows)
     clusters = {row["cluster_no"]: row for row in task.records("clusters")}
+    with_ids = [number for number, cluster in clusters.items() if cluster["has_record_ids"]]
+    steps = _found_steps(task, rows, tools, with_ids)
+    sites = {site for number in with_ids for site in naming.work_sites(steps[number], tools)}
     taught = {row["cluster_no"] for row in task.records("cluster_labels") if row["taught_as"]}
     evidence = {
         number: naming.work_evidence(
             steps[number],
             tools,
+            sites,
             has_record_ids=cluster["has_record_ids"],
             is_released=cluster["cluster_id"] in privacy.released or number in taught,
         )
@@ -149,7 +181,9 @@ def _name(task: Task[Inputs]) -> dict[str, Rows]:
         (number, step.step_no): step
         for number in clusters
         for step in steps[number]
-        if naming.is_step_shown(step, evidence[number], tools, share_in_work[number, step.step_no])
+        if naming.is_step_shown(
+            step, steps[number], evidence[number], tools, sites, share_in_work[number, step.step_no]
+        )
     }
     named = naming.named_apps(rows["app"].unique(), shown.values(), tools)
 
@@ -216,6 +250,7 @@ STAGE = Stage(
         _name,
         reads={
             "clean_activities": "row_no, activity_id, duration_ms, app, title, url, summary, screen_ids",
+            "raw_activities": "row_no, app",
             "private_window_rows": "row_no",
             "doubtful_text": "text, reason, pseudonym",
             "row_labels": "row_no, case_no, step_no, screen, hint",
