@@ -1,8 +1,9 @@
 """What a client's own files say of it: its gates, whether it is up to date, and the headline of its last report."""
 
+import re
 from contextlib import suppress
 from functools import cache
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 from pathlib import Path
 
 import duckdb
@@ -16,7 +17,6 @@ from procmine_dagster.errors import ProcmineError
 from procmine_dagster.home import inbox
 from procmine_dagster.home.client import CLIENT_NAME, REPORT_NAME, Client
 from procmine_dagster.home.inbox import Kind
-from procmine_dagster.ledger import read_ledger
 from procmine_dagster.ledger.team import ROLLUP_NAME
 from procmine_dagster.operations.locks import is_in_use
 
@@ -78,12 +78,14 @@ def report(client: Client, kind: Kind) -> tuple[Path, str] | None:
     if path is None:
         return None
     try:
-        text = path.read_text(encoding="utf-8")
-        return path, read_ledger(text).exec_rollup.headline if path.name == REPORT_NAME else _opening(text)
+        return path, _headline(path)
     except (OSError, ValueError):
         return path, "The report can no longer be read. Run the client again."
 
 
-def _opening(text: str) -> str:
-    line = next(dropwhile(lambda line: not line or line.startswith("#"), text.splitlines()), "")
-    return line.replace("**", "").replace("\\", "")
+def _headline(report: Path) -> str:
+    """Every release opens each kind of report with it. Unlike the warehouse, the file can be read during a run."""
+    with report.open(encoding="utf-8") as lines:
+        body = dropwhile(lambda line: not line or line.startswith("#"), map(str.strip, lines))
+        opening = " ".join(takewhile(bool, body))
+    return re.sub(r"\\(.)|\*\*", r"\1", opening)

@@ -141,7 +141,8 @@ def _lines(instance: dg.DagsterInstance, client: Client) -> Iterator[_Line]:
     if not found:
         yield _Line(client.name, _NOTHING, note=unread or "Its folder holds no capture and no history.")
     for one in found:
-        page = latest_metadata(instance, client, "coverage") if one.job is ANALYZE else {}
+        assets = ("ledger", "coverage") if one.job is ANALYZE else ()  # a run may have selected either alone
+        page = {name: value for asset in assets for name, value in latest_metadata(instance, client, asset).items()}
         notes = [
             one.reason,
             *review_notes(instance, client, one),
