@@ -35,11 +35,8 @@ def connect(client: Client, graph: Graph = ANALYSIS) -> Iterator[DuckDBPyConnect
 def ensure_current(connection: DuckDBPyConnection, client: Client, graph: Graph = ANALYSIS) -> None:
     if not layout.is_outdated(connection, graph):
         return
-    progress.info(
-        "%s was analysed by another release, and is analysed again. Earlier reports stay in %s",
-        client.name,
-        client.reports / "history",
-    )
+    kept = f" Earlier reports stay in {client.reports / 'history'}" if graph is ANALYSIS else ""
+    progress.info("%s was analysed by another release, and is analysed again.%s", client.name, kept)
     if graph is ANALYSIS and not inbox.entries(client, "captures"):
         _restore_captures(connection, client)
     plan = Plan(client)
