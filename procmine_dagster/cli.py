@@ -4,26 +4,13 @@ import atexit
 import gc
 import logging
 import os
+import pkgutil
+from importlib import import_module
 from typing import Any
 
 import click
 
-from procmine_dagster.commands import (
-    analyze,
-    audit,
-    check,
-    connectors,
-    decide,
-    explain,
-    export,
-    habits,
-    privacy,
-    promote,
-    pull,
-    purge,
-    status,
-    ui,
-)
+from procmine_dagster import commands
 from procmine_dagster.errors import ProcmineError
 
 
@@ -58,23 +45,9 @@ def main() -> None:
     """
 
 
-for module in (
-    analyze,
-    audit,
-    check,
-    connectors,
-    decide,
-    explain,
-    export,
-    habits,
-    privacy,
-    promote,
-    pull,
-    purge,
-    status,
-    ui,
-):
-    main.add_command(module.command)
+for module in pkgutil.iter_modules(commands.__path__):
+    if command := getattr(import_module(f"{commands.__name__}.{module.name}"), "command", None):
+        main.add_command(command)
 
 
 def run() -> None:

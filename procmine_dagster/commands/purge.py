@@ -7,6 +7,7 @@ import click
 
 from procmine_dagster.commands.options import home_option
 from procmine_dagster.errors import InputError
+from procmine_dagster.wording import counted
 
 if TYPE_CHECKING:
     from procmine_dagster.home.client import Client
@@ -32,7 +33,7 @@ def command(name: str, person: str | None, yes: bool, home: Path) -> None:
         return
     held = [str(path) for path in client_files.held_paths(client)]
     if (count := purge.run_count(client)) is not None:
-        held.append(f"its partition and {count} {'run' if count == 1 else 'runs'} in Dagster's history")
+        held.append(f"its partition and {counted(count, 'run')} in Dagster's history")
     if not held or person is not None:
         raise InputError(f"There is no client {name} in this home. Check the name and --home.")
     listed = "".join(f"\n  {item}" for item in held)

@@ -15,10 +15,6 @@ def query(name: str) -> str:
     return (SQL_FOLDER / f"{name}.sql").read_text(encoding="utf-8")
 
 
-def has_query(name: str) -> bool:
-    return (SQL_FOLDER / f"{name}.sql").is_file()
-
-
 def description(name: str) -> str:
     """The comment at the top of the file, which says what one row means."""
     lines = takewhile(lambda line: line.startswith("--"), query(name).splitlines())

@@ -22,6 +22,7 @@ nux:
 python_logs:
   python_log_level: CRITICAL
 # Steps print nothing, and their output is not scanned for personal details.
+# Dagster offers this class under no public name.
 compute_logs:
   module: dagster._core.storage.noop_compute_log_manager
   class: NoOpComputeLogManager

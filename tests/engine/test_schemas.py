@@ -31,7 +31,7 @@ def test_a_gate_has_checks_and_its_query_is_used(name):
     stage = STAGES[name]
     own = [table.checks or any(column.checks for column in table.columns.values()) for table in stage.tables.values()]
     assert stage.reconciliation or any(own)
-    assert bool(stage.reconciliation) == queries.has_query(f"gates/{name}")
+    assert bool(stage.reconciliation) == (queries.SQL_FOLDER / "gates" / f"{name}.sql").is_file()
 
 
 def test_every_column_is_described():

@@ -19,6 +19,7 @@ def purge(client, *options, answer=None):
 
 
 def add_tick(instance, name):
+    """Only a running daemon makes ticks through the public interface, hence the private classes."""
     reason = f"Nothing new: {quoted(name)}."
     instance.create_tick(TickData("o", "inbox", InstigatorType.SENSOR, TickStatus.SKIPPED, 1.0, skip_reason=reason))
 

@@ -16,19 +16,26 @@ from procmine_dagster.stages.habits.inputs import privacy_of
 # Finding names takes sixty times the memory of the text. A name learnt in any batch is removed from all outputs.
 _BATCH_CHARACTERS = 1_500_000
 
+_PLACE_AND_TIME = {
+    "event_no": column("bigint", "The entry's number, in the order of the files and of the entries in each."),
+    "file": column("varchar", "The history file's name, without its folders."),
+    "line": column("bigint", "Its line in that file; in a chat export its message's number, in a database its row."),
+    "source": column("varchar", "The program that recorded it, such as zsh or codex."),
+    "kind": column("varchar", "request, answer, slash, command, tool or scheduled."),
+    "session_no": column("bigint", "A number for its conversation, shell session or history file."),
+    "at_seconds": column("double", "When, in Unix seconds; null if the history has no times."),
+}
+_CONTENT = {
+    "seconds": column("double", "How long a command ran, or an answer took; null if unknown."),
+    "tool": column("varchar", "The assistant's tool that was called, or empty."),
+    "text": column("varchar", "What was typed or run, with pseudonyms."),
+}
+
 HABIT_EVENTS = table(
     "habit_events",
-    event_no=column("bigint", "The entry's number, in the order of the files and of the entries in each."),
-    file=column("varchar", "The history file's name, without its folders."),
-    line=column("bigint", "Its line in that file; in a chat export its message's number, in a database its row."),
-    source=column("varchar", "The program that recorded it, such as zsh or codex."),
-    kind=column("varchar", "request, answer, slash, command, tool or scheduled."),
-    session_no=column("bigint", "A number for its conversation, shell session or history file."),
-    at_seconds=column("double", "When, in Unix seconds; null if the history has no times."),
+    **_PLACE_AND_TIME,
     day=column("date", "The day, in the client's zone; null if unknown."),
-    seconds=column("double", "How long a command ran, or an answer took; null if unknown."),
-    tool=column("varchar", "The assistant's tool that was called, or empty."),
-    text=column("varchar", "What was typed or run, with pseudonyms."),
+    **_CONTENT,
 )
 
 HABIT_READING = table(
@@ -43,18 +50,7 @@ HABIT_TERMS = table(
 )
 
 HISTORY_ROWS = table(
-    "history_rows",
-    event_no=column("bigint", "The entry's number, in the order of the files and of the entries in each."),
-    file=column("varchar", "The history file's name, without its folders."),
-    line=column("bigint", "Its line in that file; in a chat export its message's number, in a database its row."),
-    source=column("varchar", "The program that recorded it, such as zsh or codex."),
-    kind=column("varchar", "request, answer, slash, command, tool or scheduled."),
-    session_no=column("bigint", "A number for its conversation, shell session or history file."),
-    at_seconds=column("double", "When, in Unix seconds; null if the history has no times."),
-    seconds=column("double", "How long a command ran, or an answer took; null if unknown."),
-    tool=column("varchar", "The assistant's tool that was called, or empty."),
-    text=column("varchar", "What was typed or run, with pseudonyms."),
-    zone=column("varchar", "The time zone that days are cut in."),
+    "history_rows", **_PLACE_AND_TIME, **_CONTENT, zone=column("varchar", "The time zone that days are cut in.")
 )
 
 
