@@ -1,7 +1,7 @@
 """The values in a text that can tie rows to one run: IDs, pseudonyms and proper names."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 from procmine_dagster import knowledge
 
@@ -51,16 +51,22 @@ def id_tokens(text: str) -> str:
 def _ids(text: str) -> list[str]:
     if not (digit := _DIGIT.search(text)):
         return []
-    found = _ID.findall(text, text.rfind(" ", 0, digit.start()) + 1)
+    rest = text[text.rfind(" ", 0, digit.start()) + 1 :]
+    return [token for chunk in rest.split(" ") if not chunk.isalpha() for token in _ids_in(chunk)]
+
+
+@lru_cache(16_384)
+def _ids_in(chunk: str) -> list[str]:
     return [
         token
-        for token in found
+        for token in _ID.findall(chunk)
         if 4 <= len(token) <= 20
         and sum(map(str.isdigit, token)) >= 3
         and (not token[0].isdigit() or sum(map(str.isupper, token)) >= 2)
     ]
 
 
+@lru_cache(16_384)
 def id_kind(token: str) -> str:
     """IDs with the same leading letters are taken to be of one series."""
     prefix = _ID_PREFIX.match(token)
@@ -78,6 +84,7 @@ def _months() -> frozenset[str]:
     return frozenset([*names, *map(str.title, names), *map(str.upper, names), *known["capitalised_months"].split()])
 
 
+@lru_cache(16_384)
 def _number_kind(number: str) -> str:
     return DATE if _DATE.fullmatch(number) else COUNTER if _EPISODE.fullmatch(number) else id_kind(number)
 
@@ -153,5 +160,6 @@ def renumber_pseudonyms(*columns: list[str]) -> tuple[list[list[str]], dict[str,
             renamed[mark[0]] = f"⟦{mark_kind(mark[0])}:{letters}⟧"
         return renamed[mark[0]]
 
-    respelt = [[_MARKS.sub(rename, text) if "⟦" in text else text for text in column] for column in columns]
+    respell = cache(partial(_MARKS.sub, rename))
+    respelt = [[respell(text) if "⟦" in text else text for text in column] for column in columns]
     return respelt, {new: old for old, new in renamed.items()}

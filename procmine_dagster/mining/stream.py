@@ -4,12 +4,12 @@ import math
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import MISSING, dataclass, field, fields
 from functools import cache, cached_property
-from itertools import groupby, permutations
-from operator import itemgetter
+from itertools import pairwise, permutations
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from procmine_dagster.mining.evidence import MOST, NEARLY_ALL
@@ -153,32 +153,27 @@ def read_stream(activities: pd.DataFrame, found: Visits, sessions: pd.DataFrame,
     """All of the tables are in order of time."""
     (titles, summaries), pseudonyms = renumber_pseudonyms(texts(activities["title"]), texts(activities["summary"]))
     screens = [Screen(*row) for row in rows_of(found.screens, *(each.name for each in fields(Screen)))]
-    reasons, groups = texts(activities["discard_reason"]), texts(activities["function_group"])
-    visits: list[Visit] = []
-    first = 0
-    columns = ("row_count", "screen_no", "day_no", "started_ms", "ended_ms", "duration_ms", "can_be_step", "session_no")
-    table = found.visits.assign(session_no=sessions["session_no"].to_numpy())
-    for count, screen, day, start, end, length, can_be_step, session in rows_of(table, *columns):
-        seconds = length / 1000
-        visits.append(
-            Visit(
-                rows=range(first, first + count),
-                app=screens[screen].app,
-                screen=screen,
-                session=session,
-                day=day,
-                start=start / 1000,
-                end=end / 1000,
-                seconds=seconds,
-                weight=round(seconds) + 1,
-                log_seconds=math.log(seconds + 3),
-                pause=start / 1000 - visits[-1].end if visits and visits[-1].day == day else math.inf,
-                discard_reason=reasons[first],
-                group=groups[first],
-                can_be_step=can_be_step,
-            )
-        )
-        first += count
+    table = found.visits
+    stops = table["row_count"].cumsum()
+    firsts = stops - table["row_count"]
+    start, end, seconds = (table[name] / 1000 for name in ("started_ms", "ended_ms", "duration_ms"))
+    columns: dict[str, Iterable[Any]] = {
+        "rows": map(range, firsts.tolist(), stops.tolist()),
+        "app": [screens[screen].app for screen in table["screen_no"].tolist()],
+        "screen": table["screen_no"].tolist(),
+        "session": sessions["session_no"].tolist(),
+        "day": table["day_no"].tolist(),
+        "start": start.tolist(),
+        "end": end.tolist(),
+        "seconds": seconds.tolist(),
+        "weight": (seconds.round().astype(int) + 1).tolist(),
+        "log_seconds": map(math.log, (seconds + 3).tolist()),
+        "pause": (start - end.shift()).where(table["day_no"].diff() == 0, math.inf).tolist(),
+        "discard_reason": texts(activities["discard_reason"].take(firsts.to_numpy())),
+        "group": texts(activities["function_group"].take(firsts.to_numpy())),
+        "can_be_step": table["can_be_step"].tolist(),
+    }
+    visits = list(map(Visit, *(columns[each.name] for each in fields(Visit) if each.default is MISSING)))
     _attach_hints(visits, found.hints)
     return Stream(visits, screens, titles, summaries, activities["row_no"].tolist(), pseudonyms, gap_minutes)
 
@@ -188,21 +183,31 @@ def rows_of(table: pd.DataFrame, *columns: str) -> Iterator[tuple[Any, ...]]:
 
 
 def _attach_hints(visits: list[Visit], table: pd.DataFrame) -> None:
+    field_of = cache(Field)
+
     @cache
     def gathered(screen: int, rows: tuple[tuple[Any, ...], ...]) -> tuple[Any, ...]:
-        chances: dict[Field, dict[str, float]] = defaultdict(dict)
+        chances: dict[Field, dict[str, float]] = {}
+        ids, title_ids = [], []
         for kind, text, is_in_title, chance in rows:
-            chances[Field(screen, kind, is_in_title)][text] = chance
-        hints = tuple(
+            chances.setdefault(field_of(screen, kind, is_in_title), {})[text] = chance
+            if is_id(kind):
+                ids.append((kind, text))
+                if is_in_title:
+                    title_ids.append((kind, text))
+        hints = [
             Hint(where, where.kind, where.is_in_title, is_id(where.kind), frozenset(some), min(1, sum(some.values())))
             for where, some in chances.items()
-        )
-        ids = [row for row in rows if is_id(row[0])]
-        return hints, frozenset(row[1] for row in rows), tuple(r[:2] for r in ids), tuple(r[:2] for r in ids if r[2])
+        ]
+        values = hints[0].values if len(hints) == 1 else frozenset([row[1] for row in rows])
+        return tuple(hints), values, tuple(ids), tuple(title_ids)
 
-    for place, rows in groupby(rows_of(table, "visit_no", "kind", "text", "is_in_title", "chance"), itemgetter(0)):
+    columns = (texts(table["kind"]), texts(table["text"]), table["is_in_title"].tolist(), table["chance"].tolist())
+    rows = tuple(zip(*columns, strict=True))
+    places, firsts = np.unique(table["visit_no"].to_numpy(np.int64), return_index=True)
+    for place, (first, stop) in zip(places.tolist(), pairwise([*firsts.tolist(), len(rows)]), strict=True):
         visit = visits[place]
-        visit.hints, visit.values, visit.ids, visit.title_ids = gathered(visit.screen, tuple([r[1:] for r in rows]))
+        visit.hints, visit.values, visit.ids, visit.title_ids = gathered(visit.screen, rows[first:stop])
 
 
 def differ(one: Visit, other: Visit, by_texts: bool) -> bool:

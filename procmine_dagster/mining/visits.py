@@ -37,7 +37,9 @@ class Visits:
 
 
 def texts(column: pd.Series) -> list[str]:
-    return column.astype("str").fillna("").tolist()
+    """Equal texts are one object, so each is decoded and hashed once."""
+    codes, distinct = column.astype("str").factorize()
+    return np.array([*distinct.tolist(), ""], dtype=object)[codes].tolist()  # a missing value has the code -1
 
 
 def find_visits(activities: pd.DataFrame, gap_minutes: float) -> Visits:
@@ -50,7 +52,7 @@ def find_visits(activities: pd.DataFrame, gap_minutes: float) -> Visits:
     is_after_pause = ((starts - np.roll(ends, 1) > gap_minutes * 60_000) | (days != np.roll(days, 1))).tolist()
 
     numbers: dict[tuple[str, str], int] = {}
-    shown = list(map(_shown, titles, urls, groups))
+    shown = list(map(cache(_shown), titles, urls, groups))
     windows = [numbers.setdefault(window, len(numbers)) for window in zip(apps, shown, strict=True)]
     stays = [row for row, window in enumerate(windows) if not row or is_after_pause[row] or window != windows[row - 1]]
     screens, screen_of, title_values = find_screens(
@@ -120,10 +122,8 @@ def _passing() -> re.Pattern[str]:
 
 def _row_values(summaries: list[str], screen_ids: list[str]) -> list[list[Value]]:
     in_summary = {summary: text_values(summary) for summary in dict.fromkeys(summaries)}
-    return [
-        in_summary[summary] + [(id_kind(token), token.lstrip("#")) for token in ids.split()]
-        for summary, ids in zip(summaries, screen_ids, strict=True)
-    ]
+    on_screen = {ids: [(id_kind(token), token.lstrip("#")) for token in ids.split()] for ids in set(screen_ids)}
+    return [in_summary[summary] + on_screen[ids] for summary, ids in zip(summaries, screen_ids, strict=True)]
 
 
 def _has_other_ids(before: list[Value], now: list[Value]) -> bool:
@@ -139,27 +139,29 @@ def _hints(
     """The values that can tell cases apart. A name outside a title counts only if a nearby screen has it too."""
     sightings = Counter(screens)
     shown = [{*in_title, *in_text} for in_title, in_text in zip(in_titles, in_texts, strict=True)]
-    counts: dict[int, Counter[Value]] = defaultdict(Counter)
+    seen: dict[int, list[Value]] = defaultdict(list)
     for screen, values in zip(screens, shown, strict=True):
-        if values:
-            counts[screen].update(values)
+        seen[screen] += values
+    counts = {screen: Counter(values) for screen, values in seen.items()}
+
+    def is_echoed(value: Value, place: int) -> bool:
+        for other in range(max(0, place - ECHO_REACH), min(len(screens), place + ECHO_REACH + 1)):
+            if value in shown[other] and screens[other] != screens[place]:
+                return True
+        return False
 
     hints = []
     for place, (screen, in_title, in_text) in enumerate(zip(screens, in_titles, in_texts, strict=True)):
         if not shown[place]:
             continue
-        unconfirmed = {value for value in in_text if not is_id(value[0])}
-        for other in range(max(0, place - ECHO_REACH), min(len(screens), place + ECHO_REACH + 1)) if in_text else ():
-            if screens[other] != screen:
-                unconfirmed -= shown[other]
         count, total = counts[screen], sightings[screen]
         most = max(MOST * total, FEW_VISITS)  # a value on more visits tells no case from another
-        titled = [value for value in dict.fromkeys(in_title) if count[value] <= most or value[0] == DATE]
-        kinds = {kind for kind, _ in titled}
-        hints += [(place, *value, True, count[value] / total) for value in titled]
-        hints += [
-            (place, *value, False, count[value] / total)
-            for value in dict.fromkeys(in_text)
-            if count[value] <= most and value[0] not in kinds and value not in unconfirmed
-        ]
+        kinds = set()
+        for value in dict.fromkeys(in_title):
+            if count[value] <= most or value[0] == DATE:
+                hints.append((place, *value, True, count[value] / total))
+                kinds.add(value[0])
+        for value in dict.fromkeys(in_text):
+            if value[0] not in kinds and count[value] <= most and (is_id(value[0]) or is_echoed(value, place)):
+                hints.append((place, *value, False, count[value] / total))
     return hints
