@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from procmine_dagster.privacy import vocabulary
@@ -41,7 +43,7 @@ def doubtful_words(text: str, marked: str, is_kept: Callable[[str], bool]) -> It
     words = list(_words(text, is_kept))
     is_english = _is_english(text, words, is_kept)
     for index, word in enumerate(words):
-        if SCRIPTS.search(word.written):
+        if not word.written.isascii() and SCRIPTS.search(word.written):
             yield from _unspaced_names(word)
             continue
         is_out_of_place = is_english and _is_foreign(word) and not (is_kept(word.key) or is_surely_word(word.key))
@@ -65,10 +67,15 @@ def _is_english_word(key: str) -> bool:
 def _is_english(text: str, words: list[_Word], is_kept: Callable[[str], bool]) -> bool:
     """Whether a text is English but for a word or two. Nearly any name is a word of some other language."""
     own = [word for word in words if not is_kept(word.key) and text[word.start - 1 : word.start] != "."]
-    english = [word for word in own if len(word.key) > 3 and _is_english_word(word.key)]
-    others = [word for word in own if _is_foreign(word) or (word.key in listed("foreign_words"))]
+    others = list(islice((word for word in own if _is_foreign(word) or word.key in listed("foreign_words")), 3))
     is_like_a_name = len(others) == 1 or (len(others) == 2 and _are_one_run(text, *others))
-    return is_like_a_name and any(word.key not in listed("international") for word in english)
+    return is_like_a_name and any(map(_shows_english, own))
+
+
+def _shows_english(word: _Word) -> bool:
+    """An abbreviation such as HTML is at home in any language."""
+    is_short = len(word.key) <= (4 if word.written.isupper() else 3)
+    return not is_short and _is_english_word(word.key) and word.key not in listed("international")
 
 
 def _are_one_run(text: str, first: _Word, second: _Word) -> bool:
@@ -88,15 +95,25 @@ def _with_particles(text: str, words: list[_Word], index: int) -> int:
 
 def _words(text: str, is_kept: Callable[[str], bool]) -> Iterator[_Word]:
     for match in WORD.finditer(text):
-        whole, start = match[0], match.start()
-        is_one = is_kept(fold(whole)) or vocabulary.is_name(fold(whole)) or look_up(whole).is_thing
-        is_one = is_one or fold(whole) in listed("legal_forms") or fold(whole) in listed("words")
-        for written in [whole] if is_one else _HUMP.split(whole):
-            key, sense = fold(written), sense_of(written)
+        start = match.start()
+        for written, key, sense in _parts(match[0], is_kept(_folded(match[0]))):
             if is_kept(key):  # a tool called Maya must not hide Maya Stone
                 sense = Sense.EITHER if vocabulary.is_name(key) else Sense.ENGLISH
             yield _Word(written, key, start, start + len(written), sense)
             start += len(written)
+
+
+_folded = lru_cache(maxsize=50_000)(fold)
+
+
+@lru_cache(maxsize=50_000)
+def _parts(whole: str, is_kept: bool) -> tuple[tuple[str, str, Sense], ...]:
+    """The words that are run together in one such as rptAgedDebtors, each as written, folded and by its sense."""
+    key, parts = fold(whole), _HUMP.split(whole)
+    if len(parts) > 1:
+        is_listed = key in listed("legal_forms") or key in listed("words")
+        parts = [whole] if is_kept or is_listed or vocabulary.is_name(key) or look_up(whole).is_thing else parts
+    return tuple((written, fold(written), sense_of(written)) for written in parts)
 
 
 def _is_firm(text: str, word: _Word) -> bool:
@@ -123,6 +140,8 @@ def _is_used_as_name(text: str, words: list[_Word], index: int, marked: str) -> 
     word, key = words[index], words[index].key
     if _is_pair(text, words, index - 1) or _is_pair(text, words, index):
         return True
+    if word.sense is Sense.FOREIGN and word.written.islower() and text[word.start - 1 : word.start] != ".":
+        return False  # as most words of a foreign sentence are, so the slower tests below are spared
     if precedes(r"<titles>(?:[.,]? |[._])", text, word.start):
         return word.written[0].isupper()
     ends_heading = word.written[0].isupper() and not _runs_on(text, words, index)

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from procmine_dagster.mining.hints import BLANK
+from procmine_dagster.privacy.doubts import UNKNOWN
 from procmine_dagster.privacy.marks import PSEUDONYM, pseudonym
 from procmine_dagster.privacy.naming import exact_screen
 from procmine_dagster.privacy.review import Review
@@ -85,7 +86,11 @@ class Outgoing:
     def _read_sample(self, runs: pd.DataFrame) -> None:
         counts: Counter[str] = Counter()
         examples: dict[str, dict[str, None]] = defaultdict(dict)
+        quoted: dict[str, str] = {}  # the title that a summary repeats
         for texts in zip(*(runs[column].tolist() for column in TEXT_COLUMNS), strict=True):
+            title, _, summary = texts
+            if title in summary and title != summary:
+                quoted[summary] = title
             tokens = {token: text for text in reversed(texts) for token in _TOKEN.findall(text)}
             counts.update(tokens.keys())
             for token, text in tokens.items():
@@ -96,6 +101,9 @@ class Outgoing:
         self._constant.update(filter(PSEUDONYM.fullmatch, constant))
         for text in dict.fromkeys(text for token in recurring for text in examples[token]):
             for start, end, reason in self._spans(text):
+                # A German title is no stranger for being quoted in English. It is reviewed by itself.
+                if reason == UNKNOWN and text[start:end] in quoted.get(text, ""):
+                    continue
                 tokens_in = _TOKEN.findall(text[start:end])
                 if any(counts[token] > 1 for token in tokens_in):
                     self._reasons.setdefault(text[start:end], reason)

@@ -60,8 +60,8 @@ def is_surely_word(key: str) -> bool:
     """Whether a foreign word is too long, or ends too typically, to be a name that no list has."""
     if vocabulary.is_name(key) or len(key) < 8:
         return False
-    is_long = vocabulary.is_attested(key) or (len(key) > 10 and name_odds(key) < 0 and vocabulary.is_compound(key))
-    return is_long or key.endswith(tuple(listed("word_endings")))
+    is_compound = len(key) > 9 and name_odds(key) < 0 and vocabulary.is_compound(key)
+    return vocabulary.is_attested(key) or is_compound or key.endswith(tuple(listed("word_endings")))
 
 
 def is_word_and_given(key: str) -> bool:

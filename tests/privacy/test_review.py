@@ -52,6 +52,8 @@ def test_what_cannot_be_cleared_is_withheld(text, name):
         "Fehlzeiten_2026.xlsx",
         "Stock_Count_20260314.xlsx",
         "Nabellen offertes - Application",
+        "Updated Tourenplan.xlsx",
+        "… - Bericht (HTML)",
         "Product KPIs",
         "AP_Register.xlsx",
         "Sent the run to authorise it",

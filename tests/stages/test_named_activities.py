@@ -143,6 +143,14 @@ def test_a_number_that_never_changes_stays_in_a_name(tmp_path):
     assert {row["screen"] for row in table(client, "from named_steps")} == {"Request AB-…", "Fehlzeiten_2026.xlsx"}
 
 
+def test_a_foreign_title_stays_when_an_english_summary_quotes_it(tmp_path):
+    steps = [("chrome", "Bill {id} - Xero", "go.xero.com", 90), ("EXCEL", "Zahlung.xlsx", "", 60)]
+    steps += [("EXCEL", "vrabcek.xlsx", "", 60)]
+    rows = [row | {"summary": f"Viewed {row['title']}"} for row in daily(steps, runs=5)]
+    report = report_of(analyse(make_client(tmp_path, rows)))
+    assert ("Zahlung.xlsx" in report, "vrabcek" in report) == (True, False)
+
+
 def test_a_constant_name_is_withheld_until_an_operator_keeps_it(tmp_path):
     steps = [("chrome", "Bill {id} - Xero", "go.xero.com", 90), ("EXCEL", "vrabcek_expenses.xlsx - Excel", "", 60)]
     rows = [row | {"summary": "Logged it for Robbo"} for row in daily(steps, runs=5)]
