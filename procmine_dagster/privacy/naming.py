@@ -46,22 +46,22 @@ class FoundStep:
         return self.app in (OTHER_APP, OTHER_WEBSITE) and self.screen == BLANK
 
 
-def work_sites(steps: Sequence[FoundStep], tools: WorkTools) -> set[str]:
-    """The sites whose records one process with IDs shows to be work, for this person's other processes too."""
-    if not _has_work_records(steps, tools, ()):
+def in_house_systems(steps: Sequence[FoundStep], tools: WorkTools) -> set[str]:
+    """The apps of no list whose records one process with IDs shows to be work. They are business systems in this
+    person's other processes too."""
+    if not _has_work_records(steps, tools):
         return set()
-    sites = (step for step in steps if step.is_on_path and step.is_tied and not step.is_in_private_window)
-    return {step.app for step in sites} - {OTHER_APP, OTHER_WEBSITE}
+    tied = {step.app for step in steps if step.is_on_path and step.is_tied and not step.is_in_private_window}
+    return {app for app in tied if not tools.is_listed(app)} - {OTHER_APP, OTHER_WEBSITE}
 
 
-def _has_work_records(steps: Sequence[FoundStep], tools: WorkTools, sites: Collection[str]) -> bool:
+def _has_work_records(steps: Sequence[FoundStep], tools: WorkTools) -> bool:
     """A betting slip and a clinic's messages have changing numbers too, so on a site that anyone can open the records
     must also reach a tool of the workplace, or be a main part of the person's time."""
 
     def vouches(step: FoundStep) -> bool:
         if step.is_open_to_anyone:
-            is_main = step.record_share >= MAIN_SYSTEM_SHARE and not tools.is_for_personal_use(step.app)
-            return is_main or step.app in sites
+            return step.record_share >= MAIN_SYSTEM_SHARE and not tools.is_for_personal_use(step.app)
         return not tools.is_search(step.app) and (step.is_tied or step.own_share >= DEDICATED_SHARE)
 
     usual = [step for step in steps if step.is_on_path and not step.is_catch_all]
@@ -71,16 +71,21 @@ def _has_work_records(steps: Sequence[FoundStep], tools: WorkTools, sites: Colle
 
 
 def work_evidence(
-    steps: Sequence[FoundStep], tools: WorkTools, sites: Collection[str], *, has_record_ids: bool, is_released: bool
+    steps: Sequence[FoundStep], tools: WorkTools, systems: Collection[str], *, has_record_ids: bool, is_released: bool
 ) -> str:
-    """What shows a process to be work: one of NAMING_EVIDENCE, `work_tools`, or nothing. See work_sites for `sites`."""
+    """What shows a process to be work: one of NAMING_EVIDENCE, `work_tools`, or nothing.
+
+    `systems` are the in-house systems of all the person's processes.
+    """
     if is_released:
         return "released"
     usual = [step for step in steps if step.is_on_path and not step.is_catch_all]
     if any(tools.is_business_system(step.app) for step in usual):
         return "business_system"
-    if has_record_ids and _has_work_records(steps, tools, sites):
+    if has_record_ids and _has_work_records(steps, tools):
         return "record_ids"
+    if any(step.app in systems and not step.is_in_private_window for step in usual):
+        return "business_system"
     if not all(tools.is_work_tool(step.app) for step in usual) or len({step.app for step in usual}) < 2:
         return ""
     has_channel = any(tools.is_work_chat(step.app) and step.own_share >= CHANNEL_SHARE for step in usual)
@@ -92,7 +97,7 @@ def is_step_shown(
     steps: Sequence[FoundStep],
     evidence: str,
     tools: WorkTools,
-    sites: Collection[str],
+    systems: Collection[str],
     share_in_work: float,
 ) -> bool:
     """A window that only comes before or after a process does not share in its evidence, however often it does.
@@ -110,7 +115,7 @@ def is_step_shown(
         return tools.is_business_system(step.app) or step.is_tied or is_usual
     if step.is_in_private_window:
         return step.is_on_path and step.is_tied
-    is_part = not step.is_open_to_anyone or step.is_enclosed or step.app in sites or _is_on_topic(step, steps)
+    is_part = not step.is_open_to_anyone or step.is_enclosed or step.app in systems or _is_on_topic(step, steps)
     return step.is_tied or (step.is_on_path and is_dedicated and is_part)
 
 

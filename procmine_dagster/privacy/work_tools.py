@@ -51,6 +51,9 @@ class WorkTools:
             return True
         return _is_in(app, "business_systems") and not _is_in(app, "personal_use")
 
+    def is_listed(self, app: str) -> bool:
+        return _compared(app) in self._declared or app in catalogue().groups
+
     def is_for_personal_use(self, app: str) -> bool:
         return _is_in(app, "personal_use") and not self.is_work_tool(app)
 

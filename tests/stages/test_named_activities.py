@@ -46,15 +46,15 @@ def test_an_unknown_system_is_named_for_its_changing_record_ids(tmp_path):
     assert [process.tier for process in ledger_of(client).processes] == ["process"]
 
 
-def afternoons(steps, runs):
-    """Orders each morning, and these steps after lunch with records of their own."""
+def afternoons(steps, runs, mornings=ORDERS):
+    """A routine each morning, and these steps after lunch with records of their own."""
     later = [
         row
         | {"id": f"late-{row['id']}", "title": row["title"].replace("AB-4", "XY-7")}
         | {time: (datetime.fromisoformat(row[time]) + timedelta(hours=4)).isoformat() for time in ("start", "end")}
         for row in daily(steps, runs)
     ]
-    return daily(ORDERS, runs=12) + later
+    return daily(mornings, runs=12) + later
 
 
 def slips(host):
@@ -102,6 +102,14 @@ def test_a_site_in_every_run_is_named_only_if_it_is_part_of_the_work(tmp_path, p
     steps = [*ORDERS[:place], ("chrome", f"{page} - Lumea - Google Chrome", "lumea.example", 60), *ORDERS[place:]]
     client = analyse(make_client(tmp_path, daily(steps, runs=6)))
     assert ("Lumea" in report_of(client), page in report_of(client)) == (is_named, is_named)
+
+
+def test_a_system_that_holds_work_records_names_a_process_without_ids(tmp_path):
+    claims = [("Zorbex", "Open claim {id}", "", 90), ("Zorbex", "Assess claim {id}", "", 200)]
+    deposits = [("EXCEL", "Deposits.xlsx", "", 60), ("Tessel", "Take payment", "", 90), ("Zorbex", "Ledger", "", 70)]
+    client = analyse(make_client(tmp_path, afternoons(deposits, runs=5, mornings=claims)))
+    assert [process.tier for process in ledger_of(client).processes] == ["process", "process"]
+    assert "Deposits.xlsx" in report_of(client)
 
 
 def test_a_job_board_is_named_as_a_step_of_recruiting(tmp_path):

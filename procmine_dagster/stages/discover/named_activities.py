@@ -162,13 +162,13 @@ def _name(task: Task[Inputs]) -> dict[str, Rows]:
     clusters = {row["cluster_no"]: row for row in task.records("clusters")}
     with_ids = [number for number, cluster in clusters.items() if cluster["has_record_ids"]]
     steps = _found_steps(task, rows, tools, with_ids)
-    sites = {site for number in with_ids for site in naming.work_sites(steps[number], tools)}
+    systems = {app for number in with_ids for app in naming.in_house_systems(steps[number], tools)}
     taught = {row["cluster_no"] for row in task.records("cluster_labels") if row["taught_as"]}
     evidence = {
         number: naming.work_evidence(
             steps[number],
             tools,
-            sites,
+            systems,
             has_record_ids=cluster["has_record_ids"],
             is_released=cluster["cluster_id"] in privacy.released or number in taught,
         )
@@ -182,7 +182,7 @@ def _name(task: Task[Inputs]) -> dict[str, Rows]:
         for number in clusters
         for step in steps[number]
         if naming.is_step_shown(
-            step, steps[number], evidence[number], tools, sites, share_in_work[number, step.step_no]
+            step, steps[number], evidence[number], tools, systems, share_in_work[number, step.step_no]
         )
     }
     named = naming.named_apps(rows["app"].unique(), shown.values(), tools)
