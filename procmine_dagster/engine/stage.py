@@ -61,6 +61,7 @@ class Step:
     keeps: Sequence[Table] = ()  # stored, so later stages can read them too
     feeds: Sequence[Table] = ()  # seen by this stage's query only
     is_heavy: bool = False  # worth spreading over the cores when there are several people
+    spread_from: int = 3  # as many people as make up for starting the workers
 
 
 @dataclass(frozen=True, eq=False)

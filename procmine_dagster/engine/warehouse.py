@@ -1,5 +1,6 @@
 """A client's DuckDB file: opening it, and its format version."""
 
+import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
@@ -11,7 +12,11 @@ from procmine_dagster.engine import queries
 from procmine_dagster.errors import InputError, ProcmineError
 from procmine_dagster.home.client import Client
 
-CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False, "memory_limit": "700MB"}
+CONFIG: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    "memory_limit": "450MB",  # a larger query spills to the client's private folder
+    "threads": min(os.cpu_count() or 1, 4),  # each needs its share of that memory
+}
 STORAGE_ERRORS = (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException)
 AMONG_PEOPLE = "person in (select unnest(getvariable('people')))"
 

@@ -20,7 +20,6 @@ Result = Mapping[str, pyarrow.Table]
 Call = tuple[Step, Task, str]  # with the role that names the person in an error
 
 MAX_WORKERS = 4
-_FEWEST_TO_SPREAD = 3  # starting workers costs about as much as two people
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -36,26 +35,26 @@ def run_batches(
     roles = {person.key: person.role for person in plan.people} if len(inputs) > 1 else {}
 
     def calls(batch: list[str]) -> list[Call]:
-        tables = _tables(connection, stage, step, batch)
+        tables = _tables(connection, stage, step, batch, is_everyone=len(batch) == len(inputs))
         return [(step, Task(plan.client, key, inputs[key], Frames(tables[key])), roles.get(key, "")) for key in batch]
 
     # A daemon, such as a fleet's worker, may not start processes.
     workers = 1 if multiprocessing.current_process().daemon else min(loky.cpu_count(), MAX_WORKERS)
-    if step.is_heavy and workers > 1 and sum(map(len, batches)) >= _FEWEST_TO_SPREAD:
+    if step.is_heavy and workers > 1 and sum(map(len, batches)) >= step.spread_from:
         yield from _spread(map(calls, batches), workers)
     else:
         yield from ([_call(*call) for call in calls(batch)] for batch in batches)
 
 
 def _tables(
-    connection: DuckDBPyConnection, stage: Stage, step: Step, people: list[str]
+    connection: DuckDBPyConnection, stage: Stage, step: Step, people: list[str], *, is_everyone: bool
 ) -> dict[str, dict[str, pyarrow.Table]]:
     tables: dict[str, dict[str, pyarrow.Table]] = {person: {} for person in people}
-    connection.execute("set variable people = ?", [people])
-    where = f"where {AMONG_PEOPLE} or person = ''" if stage.per_person else ""
+    connection.execute("set variable people = ?", [[*people, WHOLE_CLIENT]])
+    where = "" if is_everyone else f"where {AMONG_PEOPLE}"
     for table, columns in step.reads.items():
         wanted = "*" if columns == "*" else f"person, {columns}"
-        rows = connection.sql(f"select {wanted} from {table} {where}").to_arrow_table()
+        rows = connection.execute(f"select {wanted} from {table} {where}").to_arrow_table()
         for person in people:
             tables[person][table] = _rows_of(person, rows) if stage.per_person else rows
     return tables

@@ -2,11 +2,15 @@
 
 import hashlib
 import os
+import time
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from procmine_dagster.errors import InputError
 from procmine_dagster.sources.limits import FILE_BYTES
+
+_COARSEST_CLOCK_NS = 2 * 10**9  # of a file system: a change this soon after another may leave the stamp as it was
 
 
 class Stamp(NamedTuple):
@@ -35,11 +39,22 @@ def fingerprint(path: Path, known: Fingerprint | None = None) -> Fingerprint:
         return known
     if stamp.size > FILE_BYTES:
         return Fingerprint(stamp.size, times, "")
+    is_settled = time.time_ns() - stamp.changed_ns > _COARSEST_CLOCK_NS
     try:
-        with path.open("rb") as file:
-            return Fingerprint(stamp.size, times, hashlib.file_digest(file, "sha1").hexdigest())
+        return Fingerprint(stamp.size, times, _remembered_digest(path, stamp) if is_settled else _digest(path))
     except OSError as error:
         raise InputError(f"{path.name} cannot be read: {error.strerror}. Check the file.") from None
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha1").hexdigest()
+
+
+@lru_cache(maxsize=4096)
+def _remembered_digest(path: Path, _stamp: Stamp) -> str:
+    """A run asks for each file's fingerprint several times."""
+    return _digest(path)
 
 
 def with_log(path: Path) -> list[Path]:

@@ -24,6 +24,7 @@ from procmine_dagster.settings import PrivacySettings
 
 _LIST_ITEM = re.compile(r"( - | ?[/&] ?|_{2,3})([A-Z][a-z]{2,20})(?! ?[^\W\d_])")
 _KEY = attrgetter("key")
+_phrases = lru_cache(maxsize=8)(Phrases)  # a team has mostly the same terms
 _NAMES = Passages(may_start_name, lambda tokens: list(find_names(tokens)))
 
 
@@ -61,7 +62,7 @@ class Finder:
         ]
         # A tool called Maya must not hide Maya Patel, so a single word is only kept where it stands alone.
         self._kept_words = {fold(name.strip()) for name in names if WORD.fullmatch(name.strip())}
-        self._kept_phrases = Phrases(name for name in names if not WORD.fullmatch(name.strip()))
+        self._kept_phrases = _phrases(frozenset(name for name in names if not WORD.fullmatch(name.strip())))
         self._signs = cache(self._chunk_signs)
 
     def read(self, original: str) -> Reading:

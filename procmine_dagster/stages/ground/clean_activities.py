@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import pandas as pd
+import pyarrow.compute
 
 from procmine_dagster.cleaning import is_browser, resolve_apps
 from procmine_dagster.engine.plan import Person, Plan
@@ -109,7 +110,8 @@ def _clean(task: Task[Inputs]) -> dict[str, Rows]:
 
 def _screen_ids(screens: pd.Series) -> pd.Series:
     """Screens all differ, but little is left of them without the plain words and amounts, which are never IDs."""
-    rests = screens.str.replace(r"(?:^|\s)(?:(?:[^\s0-9]+|[0-9.,]+)(?:\s+|$))+", " ", regex=True)
+    plain = r"(?:^|\s)(?:(?:[^\s0-9]+|[0-9.,]+)(?:\s+|$))+"
+    rests = pd.Series(pyarrow.compute.replace_substring_regex(pyarrow.array(screens), plain, " "), dtype="str")
     return rests.map({rest: id_tokens(rest) for rest in rests.unique()}).astype("str")
 
 

@@ -76,6 +76,7 @@ STAGE = Stage(
         reads={**TABLES, "personal_terms": "term", "step_labels": approval.SCREENS},
         keeps=[DRAFTS],
         is_heavy=True,
+        spread_from=30,
     ),
     given=given,
 )
