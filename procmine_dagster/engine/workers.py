@@ -54,7 +54,7 @@ def _tables(
     where = "" if is_everyone else f"where {AMONG_PEOPLE}"
     for table, columns in step.reads.items():
         wanted = "*" if columns == "*" else f"person, {columns}"
-        rows = connection.execute(f"select {wanted} from {table} {where}").to_arrow_table()
+        rows = connection.sql(f"select {wanted} from {table} {where}").to_arrow_table()
         for person in people:
             tables[person][table] = _rows_of(person, rows) if stage.per_person else rows
     return tables
