@@ -2,9 +2,11 @@
 
 import atexit
 import gc
+import io
 import logging
 import os
 import pkgutil
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -59,4 +61,7 @@ def run() -> None:
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     # The matrices are small, so further threads only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A terminal's code page may lack a sign in a figure or a title, which is no reason to fail.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     main(prog_name="procmine")

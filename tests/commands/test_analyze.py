@@ -1,4 +1,5 @@
 import csv
+import os
 import sqlite3
 import subprocess
 import sys
@@ -133,3 +134,9 @@ def test_a_mistyped_id_in_decisions_toml_is_refused_and_an_unknown_one_is_pointe
     result = analyze_with("p-000000")
     assert (result.exit_code, "not applied: p-000000" in result.stderr) == (0, True)
     assert "not applied: p-000000" in procmine(client.home, "status").stdout
+
+
+def test_a_narrow_code_page_does_not_fail_a_command(client):
+    command = [sys.executable, "-m", "procmine_dagster", "status", "--home", client.home]
+    done = subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "latin-1"}, capture_output=True)
+    assert (done.returncode, b"worth \\u20ac" in done.stdout) == (0, True)
