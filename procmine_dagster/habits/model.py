@@ -18,7 +18,7 @@ class Occurrence(NamedTuple):
     similarity: float  # to the habit's usual form, from 0 to 1
     is_corrected: bool = False  # the next request complained about the answer
     clause: str = ""  # where the habit is only a part of the request
-    occasion: int = 0  # the same for repeats within one sitting
+    occasion: int = 0  # the same for repeats on one occasion
 
 
 class Parameter(NamedTuple):

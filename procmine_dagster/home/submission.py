@@ -160,7 +160,7 @@ def places(paths: Sequence[Path], kind: inbox.Kind, client: Client | None = None
 def _refuse_early(client: Client, kind: inbox.Kind, copies: dict[Path, Path], layers: list[dict]) -> None:
     for place, file in copies.items():
         if kind == "captures" and inbox.is_data(place):
-            # The operator's mapping of columns can make a capture of a file that is none without it.
+            # A file with unknown headers is still a capture if the settings map its columns.
             beside = [
                 copies.get(Path(place.parts[0], inbox.SETTINGS_FILE)),
                 *inbox.versions(client, kind, inbox.SETTINGS_FILE),

@@ -90,7 +90,7 @@ def _try(
             runner.run(connection, ANALYSIS, before, checkpoint.stages_to_rerun(connection, before), is_trial=True)
         except GateError:
             if isinstance(refusal, GateError):
-                return  # it fails without these decisions too, and they may be one step toward mending that
+                return  # the gate fails without these decisions too, so they are not its cause
         raise refusal from None
 
 

@@ -40,7 +40,7 @@ def ensure_current(connection: DuckDBPyConnection, client: Client, graph: Graph 
     if graph is ANALYSIS and not inbox.entries(client, "captures"):
         _restore_captures(connection, client)
     plan = Plan(client)
-    # An approval that lists no processes let the last report through, so this one goes too, and marks what is new.
+    # An approval from before they listed processes let the last report through, so the upgrade does not wait either.
     had_passed = graph is ANALYSIS and plan.decisions is not None and plan.decisions.approved is None
     runner.run(connection, graph, plan, ["raw_activities"])  # this release may refuse a capture that another misread
     runner.run(connection, graph, plan, may_wait=not had_passed)

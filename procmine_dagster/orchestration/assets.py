@@ -105,14 +105,14 @@ class _Execution:
             yield from self._unbuilt(list(graph.assets), {"status": status})
             return
         names = {graph.assets[name].name for name in self.selected}
-        may_decide = self.job is ANALYZE and not self.context.run.parent_run_id  # a repeat brings back no decisions
+        may_decide = self.job is ANALYZE and not self.context.run.parent_run_id  # re-executing records nothing
         try:
             refusal = review.record_releases(client) if may_decide else None
             connection = warehouses.connect(client)
             if may_decide and not refusal:
                 refusal = review.record(connection, client)
         finally:
-            if list(graph.stages)[-1] in names:  # it rests on all the others, so this run answers for the inbox
+            if list(graph.stages)[-1] in names:  # the last stage needs all the others, so the whole inbox was tried
                 attempts.record(client, self.job.kind)
         if rebuild.force:
             runner.forget_builds(connection, names)

@@ -73,7 +73,7 @@ def _due(instance: dg.DagsterInstance, client: Client, stamp: str, job: Job) -> 
         is_partial = change == "instructions" and job is ANALYZE
         cause = "settings or decisions changed" if change == "instructions" else f"{job.kind} changed"
         return Due(job, client, stamp, cause, last.run_id if last else "", may_be_partial=is_partial)
-    # These very files have had a run. Only one that failed without a verdict on them is tried again.
+    # These files have had a run. It is repeated only if it failed for a reason other than their content.
     if not (last and last.is_failure) or runs.has_finished_op(instance, last, job):
         return None
     retry = int(tag) + 1 if (tag := last.tags.get(_RETRY_TAG, "0")).isdecimal() else 1

@@ -65,7 +65,7 @@ def alive(home: Path, run_id: str) -> Iterator[None]:
     path = _pulse(home, run_id)
     private_folder(path.parent)
     with FileLock(path, mode=0o600, thread_local=False):
-        started = path.with_suffix(".started")  # made under the lock, so a free lock beside it can only mean death
+        started = path.with_suffix(".started")  # made under the lock, so a free lock means that the run died
         started.touch()
         try:
             yield
@@ -107,7 +107,7 @@ def _is_dead(instance: dg.DagsterInstance, home: Path, record: dg.RunRecord) -> 
         return not is_held(pulse) and started.exists()
     if run.status == _Status.STARTING:  # it may be waiting for a worker, so it is left to Dagster's own time-out
         return False
-    # It has yet to take its lock, or has just let it go. Either takes a moment, so a long silence means death too.
+    # The run has yet to take its lock, or has just released it. Both are brief, so after long it has died.
     latest = instance.get_records_for_run(run.run_id, limit=1, ascending=False).records
     heard_at = latest[0].timestamp if latest else record.create_timestamp.timestamp()
     return time.time() - heard_at > SILENT_SECONDS

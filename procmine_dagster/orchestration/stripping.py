@@ -19,7 +19,7 @@ from procmine_dagster.privacy.phrases import StripTerms
 
 # The fields of a record that hold free text, at any depth. The rest is structure, which a term must not break.
 _TEXT_FIELDS = {"md_str", "text", "data", "description", "message", "user_message", "run_config"}
-# A picture wraps and shortens its labels, so a term cannot be told in it.
+# A picture wraps and shortens its labels, so searching it for a term would miss some.
 _PICTURE = re.compile(r"!\[[^\]]*\]\(data:[^)]*\)")
 _NO_PICTURE = "This picture was removed when a strip term was added. The latest run has a new one."
 

@@ -133,7 +133,7 @@ def nightly_schedule(home: Path, job: Job, definition: Any) -> dg.ScheduleDefini
     def schedule(context: dg.ScheduleEvaluationContext) -> list[dg.RunRequest] | dg.SkipReason:
         runs.close_killed_runs(context.instance, home)
         tick, now = _Tick(context.instance, home, list_inbox(home), due_for_any_reason), time.time()
-        # Another order each night, so that whoever the tick's time does not reach is not always the same.
+        # Another order each night, so that a tick which runs out of time does not always miss the same clients.
         names = random.Random(date.today().toordinal()).sample(sorted(tick.listing.files), len(tick.listing.files))
         tick.consider(names, lambda name: now - tick.listing.changed_at(name) >= QUIET_SECONDS, [job])
         if not tick.requests:

@@ -19,7 +19,7 @@ def end_to_end(started_ms: pd.Series, length_ms: pd.Series, bin_ms: int, turn: n
     starts, lengths = started_ms.to_numpy(copy=True), length_ms.fillna(0).clip(lower=0).to_numpy()
     reach = -np.inf
     for row in np.lexsort((turn, starts)):
-        # An end beyond the bin is that of a row in the background, which the others do not wait for.
+        # A row that outlasts its bin is in the background, so it does not delay the rows after it.
         if starts[row] < reach < starts[row] + bin_ms:
             starts[row] = reach
         reach = starts[row] + lengths[row]

@@ -10,8 +10,8 @@ class NotACapture(FileFault):
 
     def __init__(self, cause: str) -> None:
         super().__init__(
-            f"{cause}. Give a MemoryLane, ActivityWatch, Tockler or screenpipe capture, or a table with a header row "
-            "that names a start time and an app or title."
+            f"{cause}. Give a capture from MemoryLane, ActivityWatch, Tockler, ManicTime, RescueTime or screenpipe, "
+            "or a table with a header row that names a start time and an app or title."
         )
 
 

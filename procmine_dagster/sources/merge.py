@@ -124,7 +124,7 @@ def _last_credible_start(started_ms: pd.Series) -> float:
     gaps = np.diff(starts)
     for first in np.flatnonzero(gaps > _LONG_BREAK_MS) + 1:
         before = first - np.searchsorted(starts, starts[first - 1] - _WEEKS_BEFORE_MS)
-        # A return to work lasts more than a day, and comes within years.
+        # A real return to work lasts over a day and comes within two years; otherwise the clock was wrong.
         is_suspect = gaps[first - 1] > 730 * DAY_MS or starts[-1] - starts[first] < DAY_MS
         if len(starts) - first <= before / (2 if is_suspect else 10):
             return float(starts[first - 1])

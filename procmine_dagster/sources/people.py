@@ -48,7 +48,7 @@ def find_people(files: Sequence[Given], declared: Collection[str] = ()) -> list[
     people: dict[str, Holding] = {}
     for stem, members in sorted(by_place.items()):
         has_users = len({piece.user for piece, _ in members} - {""}) > 1
-        # Named after their earliest folder, a person stays the same one when a later month is added.
+        # A person is named after their earliest folder, so their key survives the adding of a later month.
         name = min((piece.places if stem else piece.file.folders)[depth : depth + 1] for piece, depth in members)
         for piece, depth in members:
             user = piece.user if has_users else ""

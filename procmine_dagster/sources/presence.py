@@ -18,7 +18,7 @@ LEFT_ON_MS = 10 * HOUR_MS
 LONGEST_ACTIVE_MS = 13 * HOUR_MS
 # A meeting's window that stays in front for longer was left open after the meeting.
 LONGEST_CALL_MS = 4 * HOUR_MS
-# A pop-up takes the focus and gives it back, which is two switches. Five, each within an hour of the last, take a hand.
+# A pop-up makes two switches by itself. Five, each within an hour of the last, show that a person is there.
 _SWITCHES_BY_HAND = 5
 # Below this share of the recorded time, a fault of the away status is not worth a sentence.
 _NOTABLE_SHARE = 0.05

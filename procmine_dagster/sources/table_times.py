@@ -62,7 +62,7 @@ def _within_minutes(
     with suppress(FileFault):  # the ends then serve, as they do in a table without durations
         exact = read_durations(cells["duration"], unit or "seconds", started)[0]
         lengths = exact.fillna(lengths) if ((exact - lengths).abs() < MINUTE_MS).mean() > 0.9 else lengths
-    # A line that is in the file twice must stay a copy, and not become the next visit.
+    # A repeated line keeps its twin's start, so that it is dropped as a copy and not counted twice.
     line = cells.groupby(list(cells.columns), sort=False).ngroup()
     is_first = ~line.duplicated()
     if not started[is_first].duplicated().any():

@@ -110,7 +110,7 @@ def test_a_sequence_does_not_span_work_in_an_editor():
     assert {habit.kind for habit in habits_of(typed, "command")} == {"command"}
 
 
-def test_a_burst_is_no_habit_where_the_history_shows_other_sittings():
+def test_a_burst_is_no_habit_where_the_history_shows_other_occasions():
     burst = [line for n in range(5) for line in ("openssl s_client -connect example.org:443", NOISE[n])]
     assert len(titles(burst, "command")) == 1
     assert titles([*NOISE[10:200], *burst, *NOISE[200:]], "command") == []

@@ -38,7 +38,7 @@ class Built:
     checks: Sequence[Check]
     kind: FixKind
     place: str | None
-    is_proven: bool = False  # it gave back commands that it was not built from, which text for a model cannot do
+    is_proven: bool = False  # it reproduced held-out commands; a rule or skill cannot be tested so
     example: tuple[str, Sequence[str]] | None = None  # a use, and the commands that it gives
 
     def __post_init__(self) -> None:

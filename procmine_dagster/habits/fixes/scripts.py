@@ -47,7 +47,7 @@ def build_script(name: str, template: Template) -> Built:
         variables = {variable: arguments[n][0] for n, variable in shortcuts.variables(name, template).items()}
         return (printed_by([bash(), file, "--dry-run", *words], {file: text}, variables=variables) or "").splitlines()
 
-    # A dry run of a script that bash reads otherwise than it was meant could reach the real steps.
+    # If bash parsed the script differently from how it was meant, its dry run could run the real steps.
     if not (syntax := shortcuts.syntax_check(file, [text, "\n".join(template.filled(lambda number: "x"))])).is_passed:
         raise NotBuiltError(f"its {syntax.name} failed ({syntax.result})")
     command = shortcuts.usage(f"bash {file} --dry-run", template)

@@ -17,13 +17,13 @@ PARAPHRASE_SIMILARITY = 0.62
 _OWN_WORDS_SIMILARITY = 0.5
 # Two requests can share most shingles and no meaning: "could you please help me with the" is most of a sentence.
 _SHINGLES_NEED_MEANING = 0.45
-# A word is two groups' own if they hold a third of its uses. Each looks for the other by words it has a twelfth of.
+# A word is typical of two groups if they hold a third of its uses. Holding a twelfth makes a group a candidate.
 _OWN_RATIO, _OWN_REACH = 3, 12
 _OWN_SHARE = 0.4  # of the shorter core, that the two must have in common
 _ROUNDS = 4
 _KEY_CONCEPTS = 8
 _CHANCE = 0.0005
-_PRIOR = 10  # requests' worth of belief that two words are unrelated
+_PRIOR = 10  # a prior, counted in requests, that two words are unrelated
 _HOLDERS = 300
 _RADIX = 2**20
 

@@ -50,7 +50,7 @@ def _pairs_to_fuse(streams: list[list[Pattern]], min_count: int) -> set[tuple[Pa
         )
         if is_significant:
             ranked.append((count / commoner, count, first, second))
-    # Only a symbol's strongest tie is made in a round, so one run's end is not tied to the next one's start.
+    # Each round joins a symbol to its strongest partner only, so one run's end is not joined to the next's start.
     chosen, taken = set(), set[Pattern]()
     strongest: dict[Pattern, float] = {}
     for strength, _, first, second in sorted(ranked, key=lambda pair: (-pair[0], -pair[1])):

@@ -28,7 +28,7 @@ HABIT_OCCURRENCES = table(
     similarity=column("double", "Its likeness to the habit's usual form, from 0 to 1."),
     is_corrected=column("boolean", "Whether the next request complained about the answer."),
     clause=column("varchar", "The part of the request that is the habit; empty where the whole is."),
-    occasion_no=column("bigint", "The sitting that it fell in, from 1; repeats within one share it."),
+    occasion_no=column("bigint", "The occasion that it fell on, from 1; repeats on one share it."),
 )
 
 HABIT_FORMS = table(
@@ -50,7 +50,7 @@ HABIT_MEMBERS = table(
     similarity=column("double", "Its likeness to the habit's usual form, from 0 to 1."),
     is_corrected=column("boolean", "Whether the next request complained about the answer."),
     clause=column("varchar", "The part of the request that is the habit; empty where the whole is."),
-    occasion_no=column("bigint", "The sitting that it fell in, from 1; repeats within one share it."),
+    occasion_no=column("bigint", "The occasion that it fell on, from 1; repeats on one share it."),
 )
 
 

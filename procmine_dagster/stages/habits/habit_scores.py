@@ -53,11 +53,11 @@ HABIT_SCORES = table(
     variance=column("bigint", "1 (always the same) to 5, from consistency."),
     weekly_value=column("double", "freq × minutes × 4.33, which is minutes a month."),
     score=column("double", "weekly_value ÷ variance^1.5."),
-    occasion_count=column("bigint", "Separate sittings that have it."),
+    occasion_count=column("bigint", "Separate occasions that have it."),
     keystrokes=column("bigint", "The keys that a fix would save each time."),
     waiting_seconds=column("double", "The waiting and thinking that a fix would save each time; an estimate."),
     seconds_saved=column("double", "keystrokes × 0.3 + waiting_seconds, or the minutes supplied."),
-    uses=column("double", "Occurrences after the first, with repeats in one sitting and old ones counting less."),
+    uses=column("double", "Occurrences after the first, with repeats on one occasion and old ones counting less."),
     minutes_saved=column("double", "seconds_saved × uses ÷ 60."),
     minutes_ahead=column(
         "double", "What a fix can repay: a year's minutes_saved, or ten times it where there is no rate."
