@@ -1,10 +1,50 @@
 -- One row is a selected process's verdict, route and part of the costs. People who do the same process share one build,
 -- so they get one verdict, from everyone's saving, and split its costs by saving.
 -- The verdict follows a fixed order: kill if the work is not needed; leave as is if it is live already or too small to
--- change; automate if the route pays back in time; redesign if a change of habit is known; else leave as is.
-with members as (
+-- change; automate if the route pays back in time and the process is confirmed; redesign if a change of habit is known;
+-- else leave as is.
+with piloted as (
     select
         c.*,
+        d.build_cost as own_quote,
+        d.running_cost as own_running_cost,
+        -- A pilot tests the build, so it also holds for those who share it. Of several pilots, the lowest is taken.
+        if(d.pilot_share is null, min(d.pilot_share) over (partition by c.build_no), null) as colleagues_pilot_share
+    from route_choices as c
+    inner join process_decisions as d on c.person = d.person and c.process_id = d.process_id
+),
+
+chosen as (
+    select
+        c.*,
+        r.* exclude (person, process_id),
+        if(
+            c.colleagues_pilot_share is null, null,
+            least(c.colleagues_pilot_share, r.cap_pct, r.mechanical_pct + r.assisted_pct)
+        ) as piloted_pct
+    from piloted as c
+    inner join routes as r on c.person = r.person and c.process_id = r.process_id and c.chosen_route_no = r.route_no
+),
+
+freed as (
+    select
+        c.* exclude (
+            removed_pct, share_source, automatable_pct_low, automatable_pct, automatable_pct_high, hours, gross
+        ),
+        coalesce(whole(100 * c.piloted_pct / greatest(c.mechanical_pct + c.assisted_pct, 1)), c.removed_pct)
+            as removed_pct,
+        if(c.piloted_pct is null, c.share_source, 'pilot') as share_source,
+        coalesce(c.piloted_pct, c.automatable_pct_low) as automatable_pct_low,
+        coalesce(c.piloted_pct, c.automatable_pct) as automatable_pct,
+        coalesce(c.piloted_pct, c.automatable_pct_high) as automatable_pct_high,
+        coalesce(hours_freed(w.per_run_min, w.runs_per_year, c.piloted_pct), c.hours) as hours
+    from chosen as c
+    inner join workload as w on c.person = w.person and c.process_id = w.process_id
+),
+
+members as (
+    select
+        c.* exclude (build_hours, upkeep_hours, build_cost, upkeep_cost),
         c.headcount / c.observed_count as headcount_factor,
         b.currency,
         b.payback_limit_months,
@@ -14,32 +54,20 @@ with members as (
         t.is_live,
         p.is_needed,
         p.has_redesign,
-        r.route,
-        r.tool,
-        r.future_state,
-        r.mechanical_pct,
-        r.assisted_pct,
-        r.removed_pct,
-        r.share_source,
-        r.automatable_pct_low,
-        r.automatable_pct,
-        r.automatable_pct_high,
-        r.gross,
-        r.difficulty,
-        r.tool_monthly,
-        max(r.build_hours) over money as build_hours,
-        max(r.upkeep_hours) over money as upkeep_hours,
-        max(d.build_cost) over money as quote,
-        max(d.running_cost) over money as decided_running_cost,
+        whole(c.hours * b.hourly_rate) as gross,
+        max(c.build_hours) over money as build_hours,
+        max(c.upkeep_hours) over money as upkeep_hours,
+        max(c.own_quote) over money as quote,
+        max(c.own_running_cost) over money as decided_running_cost,
         max(b.builder_rate) over money as builder_rate,
-        sum(r.gross) over money as build_gross,
+        sum(whole(c.hours * b.hourly_rate)) over money as build_gross,
         -- Currencies are never added, so across them the split follows the hours.
-        greatest(if(min(b.currency) over build = max(b.currency) over build, r.gross, r.hours), 0.01) as weight
-    from route_choices as c
-    inner join routes as r on c.person = r.person and c.process_id = r.process_id and c.chosen_route_no = r.route_no
+        greatest(
+            if(min(b.currency) over build = max(b.currency) over build, whole(c.hours * b.hourly_rate), c.hours), 0.01
+        ) as weight
+    from freed as c
     inner join triage as t on c.person = t.person and c.process_id = t.process_id
     inner join profiles as p on c.person = p.person and c.process_id = p.process_id
-    inner join process_decisions as d on c.person = d.person and c.process_id = d.process_id
     inner join cost_basis as b on c.person = b.person
     window build as (partition by c.build_no), money as (partition by c.build_no, b.currency)
 ),
@@ -102,8 +130,11 @@ judged as (
             when not bool_or(is_needed) over build then 'not_needed'
             when bool_and(automatable_pct = 0 and share_source <> 'pilot') over build then 'no_mechanism'
             when build_annual_hours < worth_changing_hours then 'too_small'
-            when bool_and(coalesce(payback_months <= payback_limit_months, false)) over build then 'pays'
-            else 'does_not_pay'
+            -- A payback that only rounds down to the limit was not built, and so has no part in its tool's fee.
+            when not bool_and(is_built and coalesce(payback_months <= payback_limit_months, false)) over build
+                then 'does_not_pay'
+            when tier = 'candidate' then 'unconfirmed'
+            else 'pays'
         end as reason,
         bool_and(has_redesign) over build as can_redesign
     from pooled
@@ -117,7 +148,8 @@ verdicts as (
             when reason = 'decided' then decided_verdict
             when reason = 'not_needed' then 'kill'
             when reason = 'pays' then 'automate'
-            when reason <> 'live' and can_redesign and build_annual_hours >= worth_changing_hours then 'redesign'
+            when reason in ('live', 'unconfirmed') then 'leave_as_is'
+            when can_redesign and build_annual_hours >= worth_changing_hours then 'redesign'
             else 'leave_as_is'
         end as verdict,
         case

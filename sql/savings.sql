@@ -1,6 +1,5 @@
 -- One row is what automating a selected process would save in a year, as low, base and high, whatever its verdict.
 -- Hours freed = minutes a run x runs a year / 60 x automatable share. Net = hours x rate, less tool share and upkeep.
--- A low return pairs the low saving with the high build cost. Nothing is discounted.
 with stepped as (
     select
         s.person,
@@ -26,7 +25,7 @@ freed as (
         a.build_cost_low,
         a.build_cost,
         a.build_cost_high,
-        a.payback_months,
+        a.payback_months as build_payback_months,
         w.per_run_min,
         w.runs_per_year,
         w.confidence,
@@ -58,7 +57,7 @@ priced as (
     from freed
 ),
 
-netted as (
+netted as (  -- noqa: ST03
     select
         *,
         gross_low - running_cost as net_low,
@@ -70,55 +69,27 @@ netted as (
             if(rate_source = 'placeholder', 1, 1 + is_quoted::bigint + (share_source = 'pilot')::bigint)
         ) as money_grade
     from priced
+),
+
+returns as (
+    select * from with_returns(netted)
 )
 
 select
-    person,
-    process_id,
-    is_counted,
-    per_run_min,
-    minutes_after,
-    runs_per_year,
-    automatable_pct,
-    hourly_rate,
-    hours_low,
-    hours,
-    hours_high,
-    gross_low,
-    gross,
-    gross_high,
+    * exclude (
+        share_source, is_quoted, confidence, rate_source, payback_limit_months, money_grade, payback_months,
+        build_payback_months
+    ),
+    -- Rounding a person's part of a shared build must not give them a payback of their own.
+    build_payback_months as payback_months,
     whole(per_run_min * runs_per_year * automatable_pct / 6000 * hourly_rate) as gross_before_rounding_hours,
-    running_cost,
-    net_low,
-    net,
-    net_high,
-    build_cost_low,
-    build_cost,
-    build_cost_high,
-    net_low - build_cost_high as first_year_net_low,
-    net - build_cost as first_year_net,
-    net_high - build_cost_low as first_year_net_high,
-    3 * net_low - build_cost_high as three_year_net_low,
-    3 * net - build_cost as three_year_net,
-    3 * net_high - build_cost_low as three_year_net_high,
-    payback_months,
-    months_to_repay(build_cost_low, net_high) as payback_months_best,
-    months_to_repay(build_cost_high, net_low) as payback_months_worst,
-    most_worth_paying(net_low, payback_limit_months) as most_worth_paying_low,
-    most_worth_paying(net, payback_limit_months) as most_worth_paying,
-    most_worth_paying(net_high, payback_limit_months) as most_worth_paying_high,
     (['Low', 'Medium', 'High'])[money_grade] as money_confidence,
     if(is_counted, row_number() over quickest_first, null) as build_rank,
     if(is_counted, sum(build_cost) over quickest_first, null) as cumulative_build_cost,
     if(is_counted, sum(net) over quickest_first, null) as cumulative_net,
-    redesigned_min,
-    trimmed_pct,
-    redesign_hours_low,
-    redesign_hours,
-    redesign_hours_high,
     whole(redesign_hours_low * hourly_rate) as redesign_value_low,
     whole(redesign_hours * hourly_rate) as redesign_value,
     whole(redesign_hours_high * hourly_rate) as redesign_value_high
-from netted
-window quickest_first as (partition by person, is_counted order by payback_months asc nulls last, process_id asc)
+from returns
+window quickest_first as (partition by person, is_counted order by build_payback_months asc nulls last, process_id asc)
 order by person, process_id

@@ -7,7 +7,7 @@ with parts as (
         w.person as member,
         w.process_id,
         b.currency,
-        b.hours_per_year,
+        b.payback_limit_months,
         w.annual_hours,
         a.verdict,
         a.is_big_bet,
@@ -26,9 +26,6 @@ with parts as (
         if(s.is_counted, s.build_cost_low, 0) as build_cost_low,
         if(s.is_counted, s.build_cost, 0) as build_cost,
         if(s.is_counted, s.build_cost_high, 0) as build_cost_high,
-        if(s.is_counted, s.most_worth_paying_low, 0) as most_worth_paying_low,
-        if(s.is_counted, s.most_worth_paying, 0) as most_worth_paying,
-        if(s.is_counted, s.most_worth_paying_high, 0) as most_worth_paying_high,
         -- The member who speaks for the line: one that it is automated for, and then the one who does most of it.
         row_number() over (
             partition by g.group_no, b.currency
@@ -42,48 +39,17 @@ with parts as (
     where w.tier = 'process'
 ),
 
-processes as (
-    select
-        'process' as level,
-        group_no,
-        currency,
-        any_value(member) filter (is_lead) as member,
-        any_value(process_id) filter (is_lead) as process_id,
-        any_value(verdict) filter (is_lead) as verdict,
-        any_value(is_big_bet) filter (is_lead) as is_big_bet,
-        any_value(headcount) filter (is_lead) as headcount,
-        any_value(headcount_net) filter (is_lead) as headcount_net,
-        any_value(headcount_payback_months) filter (is_lead) as headcount_payback_months,
-        any_value(pays_at_headcount) filter (is_lead) as pays_at_headcount,
-        count(*) as people_count,
-        count(*) filter (is_counted) as automate_count,
-        whole(100 * sum(possible_hours) / greatest(sum(annual_hours), 0.1)) as automatable_pct,
-        round(sum(annual_hours), 1) as annual_hours,
-        round(sum(hours_low), 1) as hours_low,
-        round(sum(hours), 1) as hours,
-        round(sum(hours_high), 1) as hours_high,
-        sum(net_low) as net_low,
-        sum(net) as net,
-        sum(net_high) as net_high,
-        sum(build_cost_low) as build_cost_low,
-        sum(build_cost) as build_cost,
-        sum(build_cost_high) as build_cost_high,
-        sum(most_worth_paying_low) as most_worth_paying_low,
-        sum(most_worth_paying) as most_worth_paying,
-        sum(most_worth_paying_high) as most_worth_paying_high
-    from parts
-    group by group_no, currency
-),
-
 people as (
     select
         t.* exclude (person),
+        t.repetitive_hours as annual_hours,
         m.member,
         m.function,
         m.department,
         m.headcount,
         b.currency,
         b.hourly_rate,
+        b.payback_limit_months,
         b.hours_per_year,
         count(*) over () as observed_count
     from team_members as m
@@ -91,44 +57,60 @@ people as (
     inner join cost_basis as b on m.member = b.person
 ),
 
-subtotals as (
+-- A process's line sums its parts, and every other line sums people.
+summands as (
+    select * from parts
+    union all by name
+    select * from people
+),
+
+sums as (
     select
         case
+            when group_no is not null then 'process'
             when grouping(member) = 0 then 'person'
             when grouping(function) = 0 then 'role'
             when grouping(department) = 0 then 'department'
             else 'total'
         end as level,
         currency,
+        group_no,
         department,
         function,
-        member,
+        coalesce(member, any_value(member) filter (is_lead)) as member,
+        any_value(process_id) filter (is_lead) as process_id,
+        any_value(verdict) filter (is_lead) as verdict,
+        any_value(is_big_bet) filter (is_lead) as is_big_bet,
+        min(headcount) filter (is_lead is not false) as headcount,
+        any_value(headcount_net) filter (is_lead) as headcount_net,
+        any_value(headcount_payback_months) filter (is_lead) as headcount_payback_months,
+        any_value(pays_at_headcount) filter (is_lead) as pays_at_headcount,
         count(*) as people_count,
+        sum(is_counted::bigint)::bigint as automate_count,
         if(min(hourly_rate) = max(hourly_rate), min(hourly_rate), null) as hourly_rate,
-        round(sum(repetitive_hours), 1) as annual_hours,
+        min(payback_limit_months) as payback_limit_months,
+        whole(100 * sum(possible_hours) / greatest(sum(annual_hours), 0.1)) as automatable_pct,
+        round(sum(annual_hours), 1) as annual_hours,
         round(sum(hours_low), 1) as hours_low,
         round(sum(hours), 1) as hours,
         round(sum(hours_high), 1) as hours_high,
-        pct_of(sum(hours_low), sum(hours_per_year)) as capacity_pct_low,
-        pct_of(sum(hours), sum(hours_per_year)) as capacity_pct,
-        pct_of(sum(hours_high), sum(hours_per_year)) as capacity_pct_high,
+        tenths(100 * sum(hours_low) / sum(hours_per_year)) as capacity_pct_low,
+        tenths(100 * sum(hours) / sum(hours_per_year)) as capacity_pct,
+        tenths(100 * sum(hours_high) / sum(hours_per_year)) as capacity_pct_high,
         sum(net_low) as net_low,
         sum(net) as net,
         sum(net_high) as net_high,
         sum(build_cost_low) as build_cost_low,
         sum(build_cost) as build_cost,
         sum(build_cost_high) as build_cost_high,
-        sum(most_worth_paying_low) as most_worth_paying_low,
-        sum(most_worth_paying) as most_worth_paying,
-        sum(most_worth_paying_high) as most_worth_paying_high,
         round(sum(proposed_stop_hours), 1) as proposed_stop_hours,
         sum(proposed_stop_value) as proposed_stop_value,
         round(sum(accepted_stop_hours), 1) as accepted_stop_hours,
         sum(accepted_stop_value) as accepted_stop_value,
-        min(headcount) as headcount,
         whole(sum(net) * min(headcount) / min(observed_count)) as extrapolated_net
-    from people
-    group by grouping sets ((currency), (currency, department), (currency, function), (currency, member))
+    from summands
+    group by currency, group_no, grouping sets ((), (department), (function), (member))
+    having group_no is null or grouping(department, function, member) = 7
 ),
 
 apps as (
@@ -141,40 +123,26 @@ apps as (
     group by app
 ),
 
-lines as (
-    select * from processes
-    union all by name
-    select * from subtotals
+lines as (  -- noqa: ST03
+    select * from sums
     union all by name
     select * from apps
 ),
 
 returns as (
-    select
-        *,
-        net_low - build_cost_high as first_year_net_low,
-        net - build_cost as first_year_net,
-        net_high - build_cost_low as first_year_net_high,
-        3 * net_low - build_cost_high as three_year_net_low,
-        3 * net - build_cost as three_year_net,
-        3 * net_high - build_cost_low as three_year_net_high,
-        months_to_repay(build_cost, net) as payback_months,
-        months_to_repay(build_cost_low, net_high) as payback_months_best,
-        months_to_repay(build_cost_high, net_low) as payback_months_worst,
-        coalesce(automate_count > 0, false) as is_built
-    from lines
+    select * from with_returns(lines)
 )
 
 select
     '' as person,
-    * exclude (is_built),
-    if(is_built, row_number() over quickest_first, null) as build_rank,
-    if(is_built, sum(build_cost) over quickest_first, null) as cumulative_build_cost,
-    if(is_built, sum(net) over quickest_first, null) as cumulative_net
+    * exclude (payback_limit_months),
+    if(automate_count > 0, row_number() over quickest_first, null) as build_rank,
+    if(automate_count > 0, sum(build_cost) over quickest_first, null) as cumulative_build_cost,
+    if(automate_count > 0, sum(net) over quickest_first, null) as cumulative_net
 from returns
 window
     quickest_first as (
-        partition by currency, is_built order by payback_months asc nulls last, process_id asc, group_no asc
+        partition by currency, automate_count > 0 order by payback_months asc nulls last, process_id asc, group_no asc
     )
 order by
     currency asc, level asc, net desc, annual_hours desc, app_hours desc, app asc, department asc, function asc,

@@ -36,9 +36,6 @@ saved as (
         sum(s.build_cost_low) as build_cost_low,
         sum(s.build_cost) as build_cost,
         sum(s.build_cost_high) as build_cost_high,
-        sum(s.most_worth_paying_low) as most_worth_paying_low,
-        sum(s.most_worth_paying) as most_worth_paying,
-        sum(s.most_worth_paying_high) as most_worth_paying_high,
         min(list_position(['Low', 'Medium', 'High'], s.money_confidence)) as money_grade,
         -- The share's own range is taken at the base workload, so that it shows doubt about the share alone.
         round(sum(hours_freed(s.per_run_min, s.runs_per_year, a.automatable_pct_low)), 1) as hours_at_low_share,
@@ -61,12 +58,13 @@ stoppable as (
     group by s.person
 ),
 
-joined as (
+joined as (  -- noqa: ST03
     select
         b.person,
         b.weeks_per_year,
         b.hours_per_year,
         b.headcount,
+        b.payback_limit_months,
         v.is_sample or v.sampled_day_count > 0 or v.has_large_loss or v.working_days < 5 as is_incomplete,
         r.median_grade,
         s.hours_at_low_share,
@@ -86,9 +84,6 @@ joined as (
         coalesce(s.build_cost_low, 0) as build_cost_low,
         coalesce(s.build_cost, 0) as build_cost,
         coalesce(s.build_cost_high, 0) as build_cost_high,
-        coalesce(s.most_worth_paying_low, 0) as most_worth_paying_low,
-        coalesce(s.most_worth_paying, 0) as most_worth_paying,
-        coalesce(s.most_worth_paying_high, 0) as most_worth_paying_high,
         coalesce(s.money_grade, 1) as money_grade,
         coalesce(p.proposed_stop_hours, 0) as proposed_stop_hours,
         coalesce(p.proposed_stop_value, 0) as proposed_stop_value,
@@ -99,45 +94,23 @@ joined as (
     left join repetitive as r on b.person = r.person
     left join saved as s on b.person = s.person
     left join stoppable as p on b.person = p.person
+),
+
+returns as (
+    select * from with_returns(joined)
 )
 
 select
-    person,
-    process_count,
-    automate_count,
-    observed_pct,
-    repetitive_hours,
+    * exclude (
+        weeks_per_year, hours_per_year, headcount, payback_limit_months, is_incomplete, median_grade, money_grade,
+        hours_at_low_share, hours_at_high_share, repetitive_hours_low, repetitive_hours_high
+    ),
     tenths(repetitive_hours_low / weeks_per_year) as weekly_hours_low,
     tenths(repetitive_hours / weeks_per_year) as weekly_hours,
     tenths(repetitive_hours_high / weeks_per_year) as weekly_hours_high,
     pct_of(hours_at_low_share, repetitive_hours) as automatable_pct_low,
     pct_of(hours, repetitive_hours) as automatable_pct,
     pct_of(hours_at_high_share, repetitive_hours) as automatable_pct_high,
-    hours_low,
-    hours,
-    hours_high,
-    net_low,
-    net,
-    net_high,
-    build_cost_low,
-    build_cost,
-    build_cost_high,
-    net_low - build_cost_high as first_year_net_low,
-    net - build_cost as first_year_net,
-    net_high - build_cost_low as first_year_net_high,
-    3 * net_low - build_cost_high as three_year_net_low,
-    3 * net - build_cost as three_year_net,
-    3 * net_high - build_cost_low as three_year_net_high,
-    months_to_repay(build_cost, net) as payback_months,
-    months_to_repay(build_cost_low, net_high) as payback_months_best,
-    months_to_repay(build_cost_high, net_low) as payback_months_worst,
-    most_worth_paying_low,
-    most_worth_paying,
-    most_worth_paying_high,
-    proposed_stop_hours,
-    proposed_stop_value,
-    accepted_stop_hours,
-    accepted_stop_value,
     pct_of(hours_low, hours_per_year) as capacity_pct_low,
     pct_of(hours, hours_per_year) as capacity_pct,
     pct_of(hours_high, hours_per_year) as capacity_pct_high,
@@ -147,5 +120,5 @@ select
     net * headcount as extrapolated_net,
     if(is_incomplete, 'Low', (['Low', 'Medium', 'High'])[money_grade]) as money_confidence,
     if(is_incomplete or median_grade is null, 'Low', (['Low', 'Medium', 'High'])[median_grade]) as confidence
-from joined
+from returns
 order by person

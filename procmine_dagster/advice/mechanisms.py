@@ -35,6 +35,9 @@ def trigger(subject: Subject) -> str:
             return f"For each new {first.place.removeprefix('the ')}"
         return f"For each {'row' if first.surface == 'sheet' else 'item'} to be worked in {subject.place(first)}"
     cadences = {"daily": "Each working day", "weekly": "Once a week", "monthly": "Once a month"}
+    day_nos = subject.evidence.rows["day_no"]
+    if subject.evidence.cadence == "weekly" and days > 1.5 * ((day_nos.max() - day_nos.min()) // 7 + 1):
+        return "On its days of the week"
     return cadences.get(subject.evidence.cadence, "On request") if runs < 1.15 * days else "On request"
 
 

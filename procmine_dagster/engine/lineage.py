@@ -51,7 +51,7 @@ def _read_by_step(graph: Graph, stage: Stage) -> list[str]:
 
 
 def parsed(graph: Graph, name: str) -> Scope:
-    return qualified(queries.query(name), _inputs(graph, name))
+    return qualified(queries.written_out(name), _inputs(graph, name))
 
 
 def qualified(sql: str, tables: Mapping[str, list[str]]) -> Scope:

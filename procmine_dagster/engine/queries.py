@@ -22,6 +22,15 @@ def description(name: str) -> str:
 
 
 @cache
+def written_out(name: str) -> str:
+    """The query with the text of each table macro in place of its call, for a parser that knows no macros."""
+    text = query(name)
+    for macro, parameter, body in re.findall(r"macro (\w+)\((\w+)\) as table\n(.*?);", query("macros"), re.DOTALL):
+        text = re.sub(rf"select \* from {macro}\((\w+)\)", body.replace(f"query_table({parameter})", r"\1"), text)
+    return text
+
+
+@cache
 def tables_read(name: str) -> frozenset[str]:
     """The names after `from` or `join`, less the query's own CTEs. A test checks this against a real parser."""
     code = re.sub(r"--.*|'[^']*'|distinct from", "", query(name))

@@ -6,7 +6,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from procmine_dagster import knowledge, markup
+from procmine_dagster.engine.schemas import sql_types
 from procmine_dagster.errors import InputError
+from procmine_dagster.stages import ANALYSIS
 
 Path = tuple[str | int, ...]
 
@@ -22,9 +24,17 @@ def figures(ledger: Mapping[str, Any]) -> dict[Path, Any]:
         path: value
         for path, value in _leaves(ledger, ())
         if type(value) in (int, float)
-        or (value is None and pattern(path) in known["numbers"])
+        or (value is None and cell_of(pattern(path)))
         or (value and pattern(path) in known["texts"])
     }
+
+
+def cell_of(pattern: str) -> str:
+    """Where a number is copied from, as "table: expression". Empty for anything else."""
+    known, (part, _, name) = knowledge.load("figures"), pattern.rpartition(".")
+    table = None if pattern in known["texts"] else known["tables"].get(part)
+    is_number = table and sql_types(ANALYSIS.stages[table].table).get(name) in ("double", "bigint")
+    return str(known["numbers"].get(pattern, f"{table}: {name}" if is_number else ""))
 
 
 def spelt(path: Path) -> str:

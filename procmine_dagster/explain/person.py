@@ -64,11 +64,11 @@ class PersonExplainer:
             pattern = "uncounted_savings"
         if pattern in known["stated"]:
             return [], known["stated"][pattern]
-        if not (cells := known["numbers"].get(pattern) or known["texts"].get(pattern)):
+        if not (cells := paths.cell_of(pattern) or known["texts"].get(pattern)):
             raise ProcmineError(f"knowledge/figures.toml does not say where {pattern} comes from. Please report this.")
         table, expressions = cells.split(": ")
         quantities = [self._tracer.cell(table, one + end, self._person + key) for one in expressions.split("; ")]
-        if pattern in known["numbers"] and not is_same(quantities[0].value, self.figures[path]):
+        if paths.cell_of(pattern) and not is_same(quantities[0].value, self.figures[path]):
             raise GateError(f"{table} no longer matches the report. Analyse the client again, with --force.")
         return quantities, ""
 

@@ -225,7 +225,7 @@ def _part(stage: str, name: str, scope: Scope | None) -> Relation:
 
 @cache
 def _macros() -> dict[str, tuple[list[str], exp.Expr]]:
-    found = re.findall(r"macro (\w+)\((.*?)\) as\s(.*?);", queries.query("macros"), re.DOTALL)
+    found = re.findall(r"macro (\w+)\(([^)]*)\) as\s(?!table)(.*?);", queries.query("macros"), re.DOTALL)
     return {
         name: (re.findall(r"\w+", names), sqlglot.parse_one(body, dialect="duckdb"))
         for name, names, body in found

@@ -11,6 +11,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from procmine_dagster import knowledge
+from procmine_dagster.engine.stage import Stage
 from procmine_dagster.errors import GateError
 from procmine_dagster.explain import formulas, relations
 from procmine_dagster.explain.evaluation import BRANCH, BRANCH_ROW, Evaluator, Row
@@ -185,19 +186,20 @@ class Tracer:
 
 @cache
 def label(stage: str, column: str, otherwise: str = "") -> str:
-    labels = knowledge.load("figures")["labels"]
+    """The start of the column's description: in its own stage, or else in the table that it came from."""
     base, _, end = column.rpartition("_")
     if end in ("low", "high"):
         return f"{label(stage, base)}, {end}"
-    return labels.get(f"{stage}.{column}") or labels.get(column) or otherwise or _described(stage, column)
+    own = ANALYSIS.stages[stage]
+    named = _described([own], column) or knowledge.load("figures")["intermediates"].get(column) or otherwise
+    return named or _described(ANALYSIS.parents[stage], column) or column.replace("_", " ")
 
 
-def _described(stage: str, column: str) -> str:
-    """The start of the column's description. A column that is only in a CTE has none."""
-    schemas = (ANALYSIS.stages[stage].tables | ANALYSIS.stages[stage].feeds).values()
+def _described(stages: Iterable[Stage], column: str) -> str:
+    schemas = (schema for stage in stages for schema in (stage.tables | stage.feeds).values())
     text = next((schema.columns[column].description for schema in schemas if column in schema.columns), "")
-    start = re.split(r"[;.](?: |$)", text or column.replace("_", " "))[0]
-    return start[0].lower() + start[1:]
+    start = re.split(r"[;:.](?: |$)", text or "")[0].removeprefix("The ")
+    return start[:1].lower() + start[1:]
 
 
 def is_same(one: Any, other: Any) -> bool:

@@ -66,6 +66,9 @@ def _returns(net: Mapping[str, str], build: Mapping[str, str]) -> Iterator[Colum
             yield Column(key + end, heading + label, f"{years}*{net[end]}-{build[other]}", _WHOLE)
     yield Column("payback_months_best", "Payback, best", _months(build["_low"], net["_high"]), _TENTHS)
     yield Column("payback_months_worst", "Payback, worst", _months(build["_high"], net["_low"]), _TENTHS)
+    for end, _, label in ends:
+        most = f"ROUNDDOWN(MAX({net[end]},0)*{{Summary.payback_limit_months}}/12,0)"
+        yield Column(f"most_worth_paying{end}", f"Most worth paying{label}", most, _WHOLE)
 
 
 def _so_far(key: str) -> str:
@@ -104,7 +107,6 @@ SHEETS = {
         _total("build_cost_high", "Build cost, high", "Returns", 0),
         Column("payback_months", "Payback, months", _months("{build_cost}", "{net}"), _TENTHS),
         *_returns(*({end: f"{{{key}{end}}}" for end in _ENDS} for key in ("net", "build_cost"))),
-        *(_total(f"most_worth_paying{end}", f"Most worth paying{_ENDS[end]}", "Returns", 0) for end in _ENDS),
         Column("payback_limit_months", "Payback limit, months", allowed=_AMOUNT),
         Column("reported_net", "Net saving in the report", number_format=_WHOLE),
         Column("hours_per_year", "Working hours a year", number_format=_WHOLE),
@@ -160,15 +162,6 @@ SHEETS = {
         Column("cumulative_build_cost", "Cost so far", _so_far("build_cost"), _WHOLE),
         Column("cumulative_net", "Net a year so far", _so_far("net"), _WHOLE),
         *_returns(_NET, _BUILD),
-        *(
-            Column(
-                f"most_worth_paying{end}",
-                f"Most worth paying{label}",
-                f"ROUNDDOWN(MAX({_NET[end]},0)*{{Summary.payback_limit_months}}/12,0)",
-                _WHOLE,
-            )
-            for end, label in _ENDS.items()
-        ),
         *(
             Column(
                 f"build_cost{end}",

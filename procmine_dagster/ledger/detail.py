@@ -99,7 +99,7 @@ def _automation(facts: Facts, plan: Row, saving: Row, work: Row, places: dict[in
         "removes_manual_steps": [] if is_live else [places[step] for step in proposal.removes_steps],
         "feasibility": proposal.feasibility,
         "tool": plan["tool"],
-        "approach": "Keep measuring it." if is_live else proposal.approach[plan["verdict"]],
+        "approach": _approach(plan, proposal),
         "automatable_fraction_low": plan["automatable_pct_low"] / 100,
         "automatable_fraction_high": plan["automatable_pct_high"] / 100,
         "boilerplate": profile.boilerplate_evidence or None,
@@ -119,7 +119,7 @@ def _automation(facts: Facts, plan: Row, saving: Row, work: Row, places: dict[in
         "connector_checks_needed": proposal.checks_needed if is_automated else [],
         "connector_checks_used": [] if is_live else list(dict.fromkeys(proposal.checks_used)),
         "shares": {name: plan[name] for name in ("mechanical_pct", "assisted_pct", "removed_pct", "automatable_pct")}
-        | {"source": plan["share_source"], "working": _share_working(plan, proposal)},
+        | {"source": plan["share_source"], "working": _share_working(facts, plan, proposal)},
         "minutes_after": saving["minutes_after"],
         "shared_by": plan["shared_by"],
         "at_headcount": None if is_live else at_headcount(plan),
@@ -127,9 +127,17 @@ def _automation(facts: Facts, plan: Row, saving: Row, work: Row, places: dict[in
     }
 
 
-def _share_working(plan: Row, proposal: Proposal) -> str:
+def _approach(plan: Row, proposal: Proposal) -> str:
+    if plan["reason"] == "unconfirmed":
+        return f"Ask the person how often it happens, or capture for longer, before building. {proposal.mechanism}"
+    return "Keep measuring it." if plan["reason"] == "live" else proposal.approach[plan["verdict"]]
+
+
+def _share_working(facts: Facts, plan: Row, proposal: Proposal) -> str:
     share = f"{number(plan['automatable_pct'])}%"
     if plan["share_source"] == "pilot":
+        if facts.row("process_decisions", process_id=plan["process_id"])["pilot_share"] is None:
+            return f"A colleague's pilot of the same build is taken to hold here too, which gives {share} of a run."
         return f"A pilot removed {share} of a run, as the operator recorded."
     if not proposal.removes_steps:
         return "No step is shown to be one that a tool could take on."

@@ -61,7 +61,7 @@ def process_entry(facts: Facts, triage: Row) -> Row:
 
 
 def observed_period(work: Row) -> str:
-    return counted(work["period_count"], _PERIODS[work["period"]])
+    return counted(work["period_count"], "calendar " * (work["period"] == "month") + _PERIODS[work["period"]])
 
 
 def tier_note(facts: Facts, work: Row) -> str:
@@ -111,6 +111,8 @@ def _confidence_drivers(facts: Facts, work: Row) -> str:
         ("an ID", "keep to one path") if _is_ordered(facts, work) else ("a subject's name", "use the same screens")
     )
     ids = f"{tie} ties {work['id_corroborated_count']} of {counted(_all_runs(work), 'run')} together"
+    if not work["id_corroborated_count"]:
+        ids = f"no {tie.split(maxsplit=1)[1]} ties its runs together"
     if work["id_signal"] == 1 and work["id_corroborated_count"] < 0.3 * _all_runs(work):
         ids += f", but {number(work['path_pct'])}% {alike}"
     drivers = [

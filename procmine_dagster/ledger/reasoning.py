@@ -130,7 +130,7 @@ def _stripped(row: Row) -> str:
 def _sensitivity(facts: Facts) -> str:
     trials = facts.rows("sensitivity")
     if not any(row["process_count"] for row in trials):
-        return "No routine was found, so there was none to read again at other gaps."
+        return "Only work with a fixed order of screens is read again at other gaps, and none was found."
     gaps, counts, minutes = (
         listed(number(row[column]) for row in trials) for column in ("gap_minutes", "process_count", "minutes")
     )

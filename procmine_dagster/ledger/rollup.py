@@ -101,6 +101,8 @@ def _decision_asked(facts: Facts, processes: list[Row]) -> str:
     if order := _build_order(facts):
         plan = facts.row("automation", process_id=order[0]["process_id"])
         name, cost = order[0]["name"], facts.money(plan["whole_build_cost"])
+        if plan["route"] == "current_stack" and not plan["is_quoted"]:  # a product's features are never asserted
+            asks.append(f"confirm that {plan['tool']} offers what is proposed")
         asks.append(
             f"approve the quoted build of “{name}”, at {cost}"
             if plan["is_quoted"]
@@ -110,7 +112,9 @@ def _decision_asked(facts: Facts, processes: list[Row]) -> str:
     if stops:
         process, stop = max(stops, key=lambda pair: pair[1]["hours_per_year"]["base"])
         asks.append(f"ask whether {process['steps'][stop['step'] - 1]['output']} is still needed")
-    return sentence("; and ".join(asks) or "no spending is asked for")
+    return sentence(
+        "; ".join(asks[:-1] + ["and " * (len(asks) > 1) + ask for ask in asks[-1:]]) or "no spending is asked for"
+    )
 
 
 def bottom_line(facts: Facts, processes: list[Row]) -> Row:

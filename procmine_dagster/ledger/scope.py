@@ -121,7 +121,7 @@ def assumptions(facts: Facts, processes: list[Row]) -> list[Row]:
         general.append(
             f"The capture shows {counted(coverage['days_per_week'], 'working day')} in a usual week. If that is the "
             f"person's real week, daily work is {'over' if seen_a_year < cost['days_per_year'] else 'under'}stated: "
-            "set year.working_days."
+            "the number of working days in a year then needs correcting."
         )
     if is_regulated(settings):
         general.append("The industry is regulated, so each build allows for a review and none runs without a person.")
@@ -178,7 +178,8 @@ def what_would_sharpen(facts: Facts, processes: list[Row]) -> list[str]:
         top = max(automated, key=lambda process: process["savings"]["annual_hours_saved"]["base"])
         steps.append(f"Watch a few runs of “{top['name']}” with the person, to test which steps are really mechanical.")
     if automated and not all(p["automation"]["automation_cost"]["is_quoted"] for p in automated):
-        steps.append("Get a quote for the first build, or give a builder's rate: the costs are planning estimates.")
+        rate = ", or give a builder's rate" * (cost["builder_rate_source"] != "given")
+        steps.append(f"Get a quote for each build{rate}: the costs are planning estimates.")
     if rare:
         names = listed(f"“{name}”" for name in rare[:3])
         steps.append(f"Capture another month, or ask how often it happens: {names} had under five clean runs.")

@@ -50,6 +50,8 @@ def reason(facts: Facts, plan: Row, work: Row) -> str:
             return sentence(
                 f"{hours or 'Even' + together} it is under the {least} that make a change worthwhile".strip()
             )
+        case "unconfirmed":
+            return f"It is not confirmed as a process. If it recurs, {build} pays back in {duration(months)}{together}."
         case "pays":
             may_lose = facts.row("savings", process_id=plan["process_id"])["net_low"] <= 0
             caution = " At the low end of its range it loses money, so pilot it first." * may_lose
@@ -58,7 +60,8 @@ def reason(facts: Facts, plan: Row, work: Row) -> str:
     route = f"With {plan['tool']}" if is_asked_for else f"No route pays. Even with {plan['tool']}"
     if months is None:
         return f"{route}, running it would cost no less than it saves{together}."
-    return f"{route}, {build} would take {duration(months)} to pay back{together}, against a limit of {limit}."
+    taken = "just over " * (months <= limits["payback_limit_months"]) + duration(months)
+    return f"{route}, {build} would take {taken} to pay back{together}, against a limit of {limit}."
 
 
 def _live(facts: Facts, process_id: str) -> str:

@@ -8,13 +8,15 @@ from datetime import datetime
 import pytest
 from click.testing import CliRunner
 
+from procmine_dagster import knowledge
 from procmine_dagster.cli import main
-from procmine_dagster.engine import warehouse
+from procmine_dagster.engine import lineage, queries, warehouse
 from procmine_dagster.explain import paths, render
 from procmine_dagster.explain.model import walk
 from procmine_dagster.explain.published import Published
 from procmine_dagster.explain.team import TeamExplainer
 from procmine_dagster.home.client import REPORT_NAME, Client
+from procmine_dagster.stages import ANALYSIS
 from tests.builders import analyse, ledger_of, make_client, office_rows, table, write_capture
 
 HEADLINE = "exec_rollup.hours_saved_per_year"
@@ -70,6 +72,12 @@ def test_every_number_is_explained_and_every_formula_gives_its_value(team, role)
             by_hand = wide.replace("round(", "round(1e-9 + ")  # an exact half can fall either way
             [values] = connection.execute(f"select ({wide})::double, ({by_hand})::double").fetchall()
             assert (part.value and pytest.approx(float(part.value), rel=1e-3, abs=1e-5)) in values, part
+
+
+def test_a_column_is_described_in_one_place():
+    declared = {column for columns in lineage.declared_columns(ANALYSIS).values() for column in columns}
+    text = " ".join(map(queries.query, ANALYSIS.stages))
+    assert [name for name in knowledge.load("figures")["intermediates"] if name in declared or name not in text] == []
 
 
 def test_the_headline_follows_from_the_cited_rows_of_the_capture(client):

@@ -14,7 +14,7 @@ from procmine_dagster.home.client import Client
 from procmine_dagster.operations import deciding
 from procmine_dagster.settings.decisions import Decision
 from procmine_dagster.stages.report.published import read_changes
-from tests.builders import analyse, ledger_of, office_rows, report_of, write_capture
+from tests.builders import analyse, ledger_of, make_client, office_rows, report_of, write_capture
 from tests.exports.reading import Calculator, exported
 
 LIVE_SINCE = date(2026, 3, 16)
@@ -72,6 +72,29 @@ def test_quotes_shares_and_stops_are_followed_and_the_savings_still_add_up(clien
     assert (dear.savings.annual_hours_saved.base, dear.what_if.annual_hours_saved.base > 0) == (0, True)
     assert after.exec_rollup.hours_saved_per_year.base == piloted.savings.annual_hours_saved.base
     assert [revision.causes for revision in read_changes(client).people[0].revisions] == [["decision"]]
+
+
+def test_a_build_whose_payback_only_rounds_down_to_the_limit_is_not_advised(client, ledger):
+    orders = ledger.processes[0]
+    [piloted, _] = decide(
+        client,
+        Decision(
+            process=orders.id, build_cost=orders.savings.most_worth_paying.base + 1, route=orders.automation.route
+        ),
+    ).processes
+    assert (piloted.automation.verdict != "automate", piloted.what_if.payback_months) == (True, 12)
+    assert "just over 12 months" in piloted.automation.why
+
+
+def test_no_spending_is_advised_on_a_candidate_though_its_figures_are_shown(tmp_path):
+    rows = [row for row in office_rows(5, returns=9) if "RMA-" not in row["title"] or row["start"] < "2026-03-03"]
+    client = analyse(make_client(tmp_path, rows, "hourly_rate = 200"))
+    [key] = [process.id for process in ledger_of(client).processes if process.tier == "candidate"]
+    candidate = decide(client, Decision(process=key, select=True)).processes[-1]
+    assert (candidate.automation.verdict, candidate.savings.annual_hours_saved.base) == ("leave_as_is", 0)
+    assert candidate.what_if.payback_months < 12
+    assert "not confirmed" in candidate.automation.why
+    assert f"### 1. {candidate.name}" in report_of(client)
 
 
 @pytest.mark.parametrize(

@@ -159,3 +159,14 @@ def test_a_shared_process_has_one_verdict_though_it_would_not_pay_for_one_alone(
     assert rollup.build_order[-1].kind == "big_bet"
     assert sorted(line.name for line in rollup.departments) == ["No department given", "Sales"]
     assert all(line.build_cost or line.payback_months is None for line in rollup.processes)
+
+
+def test_one_persons_pilot_holds_for_all_who_share_the_build(team, tmp_path):
+    client = Client(shutil.copytree(team.home, tmp_path / "home"), "acme")
+    assert {ledger.processes[0].automation.verdict for ledger in ledgers(team)} == {"automate"}
+    decision = f'process = "{ledgers(team)[0].processes[0].id}"\nrole = "Order clerk 1"\npilot_share = 2'
+    (client.inbox / "decisions.toml").write_text(f"[[decision]]\n{decision}")
+    plans = [ledger.processes[0].automation for ledger in ledgers(analyse(client))]
+    assert {(plan.shares.automatable_pct, plan.shares.source) for plan in plans} == {(2, "pilot")}
+    assert "automate" not in {plan.verdict for plan in plans}
+    assert ["colleague" in plan.shares.working for plan in plans] == [False, True, True]

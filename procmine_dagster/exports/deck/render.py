@@ -99,10 +99,15 @@ def _environment(printer: Printer, contents: Contents) -> jinja2.Environment:
     shown: dict[str, Any] = {name: getattr(printer, name) for name in ("number", "money", "pct", "prose")}
     words = {"counted": wording.counted, "listed": wording.listed, "sentence": wording.sentence}
     environment.globals |= shown | words | {"deck": contents, "charts": Charts(printer), "share": share}
-    environment.filters["day"] = printer.day
+    environment.filters |= {"day": printer.day, "without_remedies": _without_remedies}
     environment.tests["containing"] = str.__contains__
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return environment
+
+
+def _without_remedies(notes: str) -> str:
+    """A sentence that names a setting or a command is for the operator, who has it in the report."""
+    return " ".join(part for part in re.split(r"(?<=\.) ", notes) if not re.search(r"`|\.toml|\s--\w", part))
 
 
 def _redacted(pages: str, redact: Callable[[str], str]) -> Markup:

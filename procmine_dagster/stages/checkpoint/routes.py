@@ -87,7 +87,7 @@ PROPOSALS = table(
     verified_count=column("bigint", "Connector checks that lift its future state."),
     system_count=column("bigint", "Systems to connect."),
     step_count=column("bigint", "Steps to build."),
-    optional_step_count=column("bigint", "Of those, steps that only some runs take."),
+    optional_step_count=column("bigint", "Steps to build that only some runs take."),
     document_count=column("bigint", "Documents to read."),
     free_text_count=column("bigint", "Messages and web pages to interpret."),
     control_count=column("bigint", "Controls to hand over to a person."),
@@ -106,7 +106,7 @@ ROUTE_STEPS = table(
     route_no=_ROUTE_NO,
     step_no=STEP_NO,
     **bands("removal", "Share of a step's time that goes in this future state"),
-    doubt_factor=column("double", "Lowers that share for a step that is mechanical only in part."),
+    doubt_factor=column("double", "Allowance for a step that is mechanical only in part."),
 )
 
 CONNECTOR_CHECKS = table("connector_checks", record=column("varchar", "A check that has not expired, as JSON."))

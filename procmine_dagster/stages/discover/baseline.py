@@ -10,7 +10,7 @@ BASELINE = table(
     function_group=column("varchar", "What the app is for."),
     apps=column("varchar[]", "The values of `named_activities.app` that the line covers."),
     duration_ms=column("bigint", "The active time in it."),
-    hours=column("double", "The same in hours, rounded."),
+    hours=column("double", "Captured hours."),
     pct=column("double", "Its share of the active time."),
 )
 

@@ -149,6 +149,9 @@ def _options(build: list[Row]) -> list[Option]:
 
 def _part(member: Row, route: Row, build: list[Row]) -> Part:
     alike = [other for other in build if other["currency"] == member["currency"]]
+    if member["pilot_share"] is None and (pilots := [m["pilot_share"] for m in build if m["pilot_share"] is not None]):
+        hours = member["annual_hours"] * min(*pilots, route["most_pct"]) / 100
+        route = route | {"hours": hours, "gross": hours * member["hourly_rate"]}
     quote, running = (_decided(alike, key) for key in ("build_cost", "running_cost"))
     return Part(
         member["person"],
@@ -224,10 +227,11 @@ STAGE = Stage(
             duration_ms / greatest(sum(duration_ms) over (partition by person, process_id), 1) as share""",
             "triage": "process_id, tier, annual_hours, is_live, is_selected",
             "routes": """process_id, route_no, route, tool, is_offered, hours, gross, build_cost, upkeep_cost,
-            tool_monthly""",
+            tool_monthly, least(cap_pct, mechanical_pct + assisted_pct) as most_pct""",
             "profiles": "process_id, is_needed",
-            "process_decisions": "process_id, verdict, is_verdict_for_role, route, build_cost, running_cost",
-            "cost_basis": "role, currency, payback_limit_months, worth_changing_hours",
+            "process_decisions": """process_id, verdict, is_verdict_for_role, route, build_cost, running_cost,
+            pilot_share""",
+            "cost_basis": "role, currency, hourly_rate, payback_limit_months, worth_changing_hours",
         },
         keeps=[PROCESS_GROUPS, ROUTE_CHOICES],
     ),

@@ -21,7 +21,7 @@ SAVINGS = table(
     money_confidence=column("varchar", "Confidence in the money: Low, Medium or High."),
     **BUILD_ORDER,
     redesigned_min=column("double", "Minutes of the steps that a change of habit shortens."),
-    trimmed_pct=column("bigint", "Share of their time that it is assumed to save, %."),
+    trimmed_pct=column("bigint", "Share of those steps' time that the change is assumed to save, %."),
     **bands("redesign_hours", "Hours a year that the change of habit frees"),
     **bands("redesign_value", "Worth a year of the change of habit"),
 )

@@ -15,7 +15,7 @@ THEMES = table(
     last_day=column("date", "The last of them."),
     row_nos=column("bigint[]", "Its rows, as in `named_activities`."),
     duration_ms=column("bigint", "Its captured time."),
-    hours=column("double", "The same in hours. It is never scaled to a year."),
+    hours=column("double", "Captured hours. It is never scaled to a year."),
     pct=column("double", "Its share of the active time."),
     evidence=column("varchar[]", "The capture's ids of its first rows."),
 )

@@ -83,7 +83,7 @@ def test_the_keyboard_follows_a_headline_down_to_its_runs(opened):
         page.keyboard.press("Enter")
         titles.append(dialog.locator("h2").inner_text())
         assert len(titles) < 20
-    assert (titles[0], titles[-1]) == ("Net saving a year", "Minutes a run")
+    assert (titles[0], titles[-1]) == ("Net saving a year", "Minutes of the median timed run")
 
     rows = [row.split("\t") for row in dialog.locator(".runs tbody tr").all_inner_texts()]
     shown = [(int(row[1].split()[0]), float(row[3].replace(decimal_sign, "."))) for row in rows]

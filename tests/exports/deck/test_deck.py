@@ -63,6 +63,13 @@ def test_markup_in_titles_and_settings_stays_text(tmp_path):
     assert (deck.count("</script>"), re.findall("<(?:img|b|i|u)[ >]", deck.replace("an <a>", ""))) == (2, [])
 
 
+def test_a_remedy_for_the_operator_stays_out_of_the_deck(tmp_path):
+    rows = [row | {name: row[name][:19] for name in ("start", "end")} for row in office_rows(days=2)]
+    client = analyse(make_client(tmp_path / "home", rows))
+    assert "`timezone`" in ledger_of(client).meta.data_coverage_notes
+    assert "timezone" not in text_of(deck_of(client, tmp_path))
+
+
 def test_the_finished_text_is_redacted(tmp_path):
     settings = "[privacy]\nalways_strip = ['Zorblatt']"
     deck = deck_of(analyse(make_client(tmp_path / "home", office_rows(days=2), settings, "zorblatt")), tmp_path)
