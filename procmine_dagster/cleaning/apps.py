@@ -18,6 +18,7 @@ _NOISE = {key(name): why for why in ("capture_tool", "lock_screen", "system") fo
 _DESKTOP_TITLES = keys(RULES["noise"]["desktop_titles"])
 _WINDOWS_APPS = {key(title): app for title, app in RULES["windows_apps"].items()}
 _REMOTE_MARK = re.compile(RULES["patterns"]["remote_mark"], re.IGNORECASE)
+_OUTLOOK_MESSAGE = re.compile(RULES["patterns"]["outlook_message"])
 _PSEUDONYM = re.compile(r"⟦[^⟧]*⟧?")
 
 
@@ -131,6 +132,8 @@ def _name_program(program: str, listed: str, pieces: Pieces) -> str:
             return pieces[-1]
         if listed == "Windows app" and key(pieces[-1]) in _WINDOWS_APPS:
             return _WINDOWS_APPS[key(pieces[-1])]
+        if _OUTLOOK_MESSAGE.fullmatch(pieces[-1]):
+            return "Outlook"
         # Only Windows ends a hosted app's title with the program's name. Elsewhere "Mail" may be any window's.
         last = catalogue().by_program(pieces[-1]) if listed == "Windows app" else catalogue().by_title(pieces[-1])
         return (last if last not in RULES["frames"] else "") or app_in_title(tuple(pieces[::2])) or listed

@@ -10,6 +10,7 @@ from typing import Any
 
 from procmine_dagster.mining.model import Run
 from procmine_dagster.mining.routine import END, START, Routine, State
+from procmine_dagster.mining.steps import GLANCE_SECONDS
 from procmine_dagster.mining.stream import Visit
 from procmine_dagster.mining.variables import MAX_GAIN, Known, weigh
 
@@ -65,11 +66,15 @@ class Decoder:
         """Each routine's unbroken parts of runs, in order of time, among the places that are not taken."""
         idle: Hypothesis = (0.0, {}, None)
         open_runs: dict[Key, Hypothesis] = {}
+        has_glanced = False
         for place in places:
             visit = self.visits[place]
             users = self.users.get(visit.screen, []) if visit.can_be_step and place not in taken else []
-            if open_runs or users:
-                idle, open_runs = self._step(place, users, idle, open_runs, gap_seconds)
+            if not users and visit.seconds < GLANCE_SECONDS and visit.pause <= gap_seconds:
+                has_glanced = True  # a dialog says nothing of whether the run goes on
+            elif open_runs or users:
+                idle, open_runs = self._step(place, users, idle, open_runs, gap_seconds, has_glanced)
+                has_glanced = False
         trail = _endings(idle, open_runs)[0][2]
         parts: list[list[Run]] = [[] for _ in self.routines]
         run: Run = []
@@ -82,7 +87,13 @@ class Decoder:
         return [found[::-1] for found in parts]
 
     def _step(
-        self, place: int, users: list[int], idle: Hypothesis, open_runs: dict[Key, Hypothesis], gap_seconds: float
+        self,
+        place: int,
+        users: list[int],
+        idle: Hypothesis,
+        open_runs: dict[Key, Hypothesis],
+        gap_seconds: float,
+        has_glanced: bool,
     ) -> tuple[Hypothesis, dict[Key, Hypothesis]]:
         """This runs for every visit in every round, so an option is given up as soon as it falls below the beam."""
         visit = self.visits[place]
@@ -98,7 +109,7 @@ class Decoder:
 
         # Each way into this visit: the node before, the score, the run's values, the trail, and if it is a return.
         ways = [
-            (node, score + pause, known, trail, is_away and screen == node.screen)
+            (node, score + pause, known, trail, (is_away or has_glanced) and screen == node.screen)
             for (node, is_away, _), (score, known, trail) in open_runs.items()
             if node.number in users
         ]

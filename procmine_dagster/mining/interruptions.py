@@ -3,8 +3,10 @@
 from itertools import pairwise
 
 from procmine_dagster import knowledge
+from procmine_dagster.cleaning.apps import OTHER_WEBSITE
 from procmine_dagster.mining.model import Run
-from procmine_dagster.mining.stream import Stream
+from procmine_dagster.mining.steps import GLANCE_SECONDS
+from procmine_dagster.mining.stream import Stream, Visit
 
 
 def find_asides(stream: Stream, runs: list[Run]) -> tuple[dict[int, int], dict[int, int]]:
@@ -35,6 +37,14 @@ def find_asides(stream: Stream, runs: list[Run]) -> tuple[dict[int, int], dict[i
             visit, host = visits[place], hosts.get(visits[place].app)
             if host is not None and visit.group not in talk and visit.discard_reason == visits[host].discard_reason:
                 detours.setdefault(place, host)
+            elif _is_dialog(visit):
+                detours.setdefault(place, before)
             elif place not in detours:
                 interruptions[place] = before
     return detours, interruptions
+
+
+def _is_dialog(visit: Visit) -> bool:
+    """A moment in the file manager, or in a browser's window that is no site's."""
+    is_plain = visit.discard_reason == "file_management" or (visit.app == OTHER_WEBSITE and not visit.discard_reason)
+    return is_plain and visit.seconds < GLANCE_SECONDS

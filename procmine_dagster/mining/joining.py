@@ -37,7 +37,9 @@ def join(visits: list[Visit], routine: Routine, parts: list[Run]) -> list[Run]:
     """A part continues an earlier one of the same record or period, or one whose missing steps it supplies."""
     tails = [_Part(visits, routine, list(places)) for places in parts]
     spacing = spacing_of([tail.first_day for tail in tails])
-    whole = Counter(tail.first_day for tail in tails if tail.is_whole)
+    # Frequent work often skips a step, and a long, rare run is often broken off.
+    is_frequent = spacing <= MAX_WAIT_DAYS
+    whole = Counter(tail.first_day for tail in tails if (tail.extent.covered > MOST if is_frequent else tail.is_whole))
     is_periodic = median_high([whole[day] for day in {tail.first_day for tail in tails}] or [0]) <= 1
     runs: list[Run] = []
     waiting: list[_Part] = []

@@ -10,11 +10,12 @@ from statistics import median
 
 from procmine_dagster.mining.decoder import Decoder
 from procmine_dagster.mining.evidence import MOST, SOME, SUGGESTIVE
-from procmine_dagster.mining.joining import join
+from procmine_dagster.mining.joining import is_rare, join
 from procmine_dagster.mining.judging import Sign, judge
 from procmine_dagster.mining.model import Run
 from procmine_dagster.mining.routine import Routine, run_seconds
 from procmine_dagster.mining.seeds import guess_routines
+from procmine_dagster.mining.splitting import merge_variants
 from procmine_dagster.mining.steps import revise_steps
 from procmine_dagster.mining.stream import Stream
 
@@ -36,10 +37,11 @@ class Learned:
 
 def learn(stream: Stream) -> list[Learned]:
     guesses = guess_routines(stream, is_plausible=lambda runs: bool(_fitted(stream, [runs])))
-    found = _revised(stream, _fitted(stream, guesses), [])
+    found = _revised(stream, _fitted(stream, merge_variants(stream, guesses)), [])
     settled: list[Learned] = []
     for round_no in range(1, ROUNDS + 1):
-        decoded = _fitted(stream, decode(stream, found, range(len(stream.visits)), stream.gap_seconds, settled))
+        runs = decode(stream, found, range(len(stream.visits)), stream.gap_seconds, settled)
+        decoded = _fitted(stream, merge_variants(stream, runs))
         revised = _revised(stream, decoded, settled) if round_no < ROUNDS else decoded
         # A routine is done with once its steps stay, its count of runs nearly does, and so do those of its rivals.
         moving = [one for one in revised if round_no < ROUNDS and not _is_settled(one, found, decoded)]
@@ -63,12 +65,14 @@ def decode(
     kept = {place for one in settled for run in one.runs for place in run}
     background = stream.free_counts(kept.union(*(run for one in found for run in one.runs)))
     parts = Decoder(stream.visits, [one.routine for one in found], background).decode(places, gap_seconds, kept)
-    # The screen of a job shows that the job is being done, whatever is or is not seen around it.
+    # The screen of a job shows that the job is being done, whatever is or is not seen around it. So does a screen that
+    # only weekly or monthly work uses, which has too few runs to teach a model how it is interrupted.
     users = Counter(screen for one in found for screen in one.routine.screens)
     decoded = kept.union(*(part for some in parts for part in some))
     for one, some in zip(found, parts, strict=True):
-        jobs = [screen for screen in one.routine.usual_screens if stream.screens[screen].is_job and users[screen] == 1]
-        missed = [place for screen in jobs for place in stream.places[screen] if place not in decoded]
+        telling = _own_screens(stream, one) if is_rare([stream.visits[run[0]].day for run in one.runs]) else set()
+        sure = [s for s in one.routine.usual_screens if users[s] == 1 and (stream.screens[s].is_job or s in telling)]
+        missed = [place for screen in sure for place in stream.places[screen] if place not in decoded]
         some += [[place] for place in missed if place in places]
         some.sort()
     return [
@@ -102,13 +106,17 @@ def _fitted(stream: Stream, guesses: list[list[Run]]) -> list[Learned]:
     return [one for one in fitted if one.sign.evidence >= PLAUSIBLE]
 
 
+def _own_screens(stream: Stream, learned: Learned) -> set[int]:
+    counts = Counter([stream.visits[place].screen for run in learned.runs for place in run])
+    return {screen for screen, count in counts.items() if count >= MOST * len(stream.places[screen])}
+
+
 def _without_glances(stream: Stream, learned: Learned, runs: list[Run]) -> list[Run]:
     """A look at a shared screen is no run, and neither is a moment on one screen of several."""
     visits, usual = stream.visits, learned.routine.usual_screens
     if len(usual) == 1:
         return [run for run in runs if any(visits[place].screen in usual for place in run)]
-    counts = Counter([visits[place].screen for run in learned.runs for place in run])
-    own = {screen for screen, count in counts.items() if count >= MOST * len(stream.places[screen])}
+    own = _own_screens(stream, learned)
     least = SOME * median(run_seconds(visits, run) for run in learned.runs)
     kept = []
     for run in runs:

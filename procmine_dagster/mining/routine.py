@@ -45,6 +45,7 @@ class Extent(NamedTuple):
     reached: int
     unopened: float  # how usual the most usual step is among those before it
     unfinished: float  # and among those after it
+    covered: float  # the share of a usual run's steps that lie within it
 
 
 class Routine:
@@ -152,7 +153,8 @@ class Routine:
                 else min(map(self._positions.__getitem__, screens[:3]))
             )
             before, after = self.presence[:first], self.presence[state[0] + 1 :]
-            self._extents[screens] = Extent(first, state[0], max(before, default=0), max(after, default=0))
+            covered = sum(self.presence[first : state[0] + 1]) / sum(self.presence)
+            self._extents[screens] = Extent(first, state[0], max(before, default=0), max(after, default=0), covered)
         return self._extents[screens]
 
     def moves(self, state: State) -> dict[int, Move]:

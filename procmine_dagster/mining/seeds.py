@@ -76,7 +76,9 @@ def _only_follows(stream: Stream, runs: list[Run], owners: dict[int, int]) -> bo
     for run in runs:
         theirs, mine = [p for p in run if p in owners], [p for p in run if p not in owners]
         if len(_screens(stream, theirs)) > 1 and not (mine and theirs[0] < mine[-1] and mine[0] < theirs[-1]):
-            values = frozenset[str]().union(*[visits[place].values for place in mine])
+            values = {
+                text for place in mine for hint in visits[place].hints if hint.is_in_title for text in hint.values
+            }
             count += all(values.isdisjoint(visits[place].values) for place in theirs)
     return count > len(runs) / 2
 

@@ -33,7 +33,7 @@ Feature = str | int  # a word, or a screen
 def merge_variants(stream: Stream, routines: list[list[Run]]) -> list[list[Run]]:
     """Routines that differ only in steps that one of them skips, or in one screen or document for another."""
     merged: list[tuple[Counter[int], set[int], list[Run]]] = []
-    models = [(Routine(stream.visits, runs), runs) for runs in routines]
+    models = [(Routine(stream.visits, runs), runs) for runs in routines if runs]
     # The shortest come first, so that each variant meets the plain routine before another variant does.
     for routine, runs in sorted(models, key=lambda model: len(model[0].usual_screens)):
         spent = Counter[int]()  # in each usual step
@@ -44,16 +44,17 @@ def merge_variants(stream: Stream, routines: list[list[Run]]) -> list[list[Run]]
             mine, theirs = spent.keys() - screens, other.keys() - set(routine.screens)
             swapped = [stream.screens[screen] for screen in mine | theirs]
             is_alike = len({screen.app for screen in swapped}) == 1 or all(screen.is_general for screen in swapped)
-            is_swap = len(mine) == len(theirs) == 1 and is_alike
+            shared = max(len(spent) - len(mine), len(other) - len(theirs))
+            is_swap = len(mine) == len(theirs) == 1 and (is_alike or shared > 2)
             is_most = sum(map(spent.__getitem__, mine)) < spent.total() / 2
             is_most &= sum(map(other.__getitem__, theirs)) < other.total() / 2
-            if len(spent.keys() & other.keys()) > 1 and is_most and (is_swap or not (mine and theirs)):
+            if shared > 1 and is_most and (is_swap or not (mine and theirs)):
                 known[:] = sorted(known + runs)
                 break
         else:
             merged.append((spent, set(routine.screens), list(runs)))
     found = sorted(runs for _, _, runs in merged)
-    return found if len(found) == len(routines) else merge_variants(stream, found)  # a union has other usual steps
+    return found if len(found) == len(models) else merge_variants(stream, found)  # a union has other usual steps
 
 
 def split(stream: Stream, runs: list[Run]) -> list[list[Run]]:

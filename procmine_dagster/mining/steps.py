@@ -155,10 +155,12 @@ class Neighbourhood:
             return titled >= MOST * found and evidence >= SUGGESTIVE
         if len(ties) >= SOME * found and evidence >= SUGGESTIVE:
             return True
+        if count == 2 and stream.screens[screen].is_open_ended and company.distance > 1:
+            return False  # one project may well come before both
         in_slot, is_exclusive = len(company.slots[company.slot]), len(places) / self.sampled >= MOST * self.free[screen]
         if not is_exclusive and in_slot < SOME * count:
             return False
-        if self._is_dialog(screen, places) or self._is_work_of_its_own(screen):
+        if self._is_dialog(screen, places, is_exclusive) or self._is_work_of_its_own(screen):
             return False
         if self.is_periodic and found >= NEARLY_ALL * count:
             evidence += self._by_days(screen)
@@ -212,28 +214,39 @@ class Neighbourhood:
         tied = (hint for hint in shown if (hint.is_in_title or not in_title) and not hint.values.isdisjoint(others))
         return min((min(hint.chance, LEAST_CHANCE) if hint.is_id else hint.chance for hint in tied), default=0)
 
-    def _is_dialog(self, screen: int, places: set[int]) -> bool:
-        """Whether it is a moment in a window that could be anything."""
+    def _is_dialog(self, screen: int, places: set[int], is_exclusive: bool) -> bool:
+        """Whether it is a moment in a window that could be anything, and no step that going to and fro cuts up."""
         visits = [self.stream.visits[place] for place in places]
         is_anything = self.stream.screens[screen].is_open_ended or bool(visits[0].discard_reason)
         glances = sum(visit.seconds < GLANCE_SECONDS and not visit.ids for visit in visits)
-        return is_anything and glances >= MOST * len(visits)
+        stays = [run_seconds(self.stream.visits, some) for some in self.company[screen].places.values()]
+        return (
+            is_anything and glances >= MOST * len(visits) and not (is_exclusive and median(stays) > 2 * GLANCE_SECONDS)
+        )
 
     def _is_work_of_its_own(self, screen: int) -> bool:
         """Whether it is a long stay before or after the runs, which outlasts them, in an app that serves anything."""
         visits = self.stream.visits
         if not self.stream.screens[screen].is_general:
             return False
-        stays, rests, has_record, is_inside = [], [], [], []
+        stays, rests, has_record = [], [], []
         for number, places in self.company[screen].places.items():
             rest = [place for place in self.runs[number] if visits[place].screen != screen]
             stays.append(run_seconds(visits, places))
             rests.append(run_seconds(visits, rest))
             has_record.append(any(visits[place].ids for place in rest))
-            is_inside.append(bool(rest) and rest[0] < places[0] < rest[-1])
         # Writing a report may well outlast gathering its figures, but then it happens every time, and for no record.
-        is_loose = self.share(screen) < MOST or fmean(has_record) >= MOST
-        return is_loose and fmean(is_inside) < MOST and median(stays) > max(self.stream.gap_seconds, median(rests))
+        is_loose = self.share(screen) < NEARLY_ALL or fmean(has_record) >= MOST
+        is_long = median(stays) > max(self.stream.gap_seconds, median(rests))
+        return is_loose and is_long and self._inside_share(screen) < MOST
+
+    def _inside_share(self, screen: int) -> float:
+        """Of the runs that it attends, those in which it first comes between other steps."""
+        inside = []
+        for number, places in self.company[screen].places.items():
+            rest = [place for place in self.runs[number] if self.stream.visits[place].screen != screen]
+            inside.append(bool(rest) and rest[0] < places[0] < rest[-1])
+        return fmean(inside)
 
 
 def revise_steps(stream: Stream, runs: list[Run], taken: set[int]) -> list[Run]:
