@@ -1,13 +1,14 @@
 """Turn each treatment into a process of recurring knowledge work: its runs, and how far the evidence goes."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
 from procmine_dagster.mining.evidence import CONVINCING
 from procmine_dagster.mining.model import Case, Cluster
+from procmine_dagster.mining.patterns import MIN_SUBJECTS
 from procmine_dagster.mining.similarity import cluster, matrix
 from procmine_dagster.mining.stream import Stream
 from procmine_dagster.mining.subjects import Subject, find_subjects
@@ -46,11 +47,18 @@ def find_recurring(
     subjects = find_subjects(stream, window_at, sittings)
     finished = [subject for subject in subjects if not _is_project(stream, subject)]
     everywhere = time_by_window(stream, window_at, window_at)
+    days_open: dict[Window, set[int]] = defaultdict(set)
+    for place, window in window_at.items():
+        days_open[window].add(stream.visits[place].day)
     found = []
     for treatment in find_treatments(finished):
         runs = _runs(stream, treatment)
         days = {stream.visits[run.sittings[0][0]].day for run in runs}
-        if len(days) > 1 and (not treatment.evidence or _has_new_subjects(treatment, runs)):
+        if treatment.evidence:
+            is_recurring = _has_new_subjects(treatment, runs)
+        else:
+            is_recurring = len(runs) >= MIN_SUBJECTS and not _is_kept_up(treatment, runs, days_open)
+        if len(days) > 1 and is_recurring:
             found.append(_describe(stream, window_at, everywhere, treatment, runs))
 
     def seconds(process: Cluster) -> int:
@@ -96,6 +104,8 @@ def _runs(stream: Stream, treatment: Treatment) -> list[_Run]:
     ]
     if treatment.evidence:
         runs = _join_unnamed(stream, [part for run in runs for part in _split_returns(stream, run)])
+    elif not treatment.features[0].is_of_documents:
+        runs = _join_by_day(stream, runs)
     return sorted(runs, key=lambda run: run.sittings)
 
 
@@ -133,6 +143,26 @@ def _join_unnamed(stream: Stream, runs: list[_Run]) -> list[_Run]:
         else:
             kept.append(run)
     return kept
+
+
+def _join_by_day(stream: Stream, runs: list[_Run]) -> list[_Run]:
+    """One errand goes over many pages, so different titles on one day, a flight's and a hotel's, show no new piece."""
+    run_on: dict[int, _Run] = {}
+    for run in runs:
+        host = run_on.setdefault(stream.visits[run.sittings[0][0]].day, run)
+        if host is not run:
+            host.sittings = sorted(host.sittings + run.sittings)
+            host.name, host.spent = host.name + run.name, host.spent + run.spent
+    return list(run_on.values())
+
+
+def _is_kept_up(treatment: Treatment, runs: list[_Run], days_open: dict[Window, set[int]]) -> bool:
+    """Documents that share a word may be one project's. Those are opened in later weeks too, finished ones not."""
+    anchor = treatment.features[0]
+    if anchor.is_convention or not anchor.is_of_documents:
+        return False
+    mains = [max(filter(treatment.shows, run.spent), key=run.spent.__getitem__) for run in runs]
+    return 2 * sum(max(days_open[main]) - min(days_open[main]) > RUN_DAYS for main in mains) > len(runs)
 
 
 def _has_new_subjects(treatment: Treatment, runs: list[_Run]) -> bool:

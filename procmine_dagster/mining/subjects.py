@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -25,6 +26,11 @@ class Subject:
             for feature in window.features:
                 seconds[feature] += some
         return seconds
+
+    def time_on(self, features: Iterable[Feature]) -> Counter[Window]:
+        """On the windows that show any of these."""
+        wanted = set(features)
+        return Counter({window: some for window, some in self.spent.items() if not wanted.isdisjoint(window.features)})
 
 
 def find_subjects(stream: Stream, window_at: dict[int, Window], sittings: list[list[int]]) -> list[Subject]:

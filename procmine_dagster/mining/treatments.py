@@ -7,19 +7,18 @@ nearly all of the anchor's subjects, and the evidence is how unlikely that would
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import islice
-from statistics import fmean
 
 from procmine_dagster.mining.evidence import CONVINCING, SUGGESTIVE, surprise
+from procmine_dagster.mining.patterns import MIN_SUBJECTS, Patterns
 from procmine_dagster.mining.subjects import Subject
-from procmine_dagster.mining.windows import MAIN_SHARE, WORK_SECONDS, Feature, Window
+from procmine_dagster.mining.windows import MAIN_SHARE, Feature, Window
 
-MIN_SUBJECTS = 3  # the fewest in which one screen alone is a pattern
 USUAL_SHARE = 0.75  # of the subjects that a companion is seen with; whoever picks tools at random stays below it
 
 
 @dataclass(frozen=True)
 class Treatment:
-    features: tuple[Feature, ...]  # the anchor, then its companions
+    features: tuple[Feature, ...]  # the anchor, then its companions or, with no evidence, the rest of its pattern
     subjects: list[Subject]
     evidence: float
 
@@ -27,7 +26,7 @@ class Treatment:
         return any(feature in window.features for feature in self.features)
 
     def seconds_in(self, subject: Subject) -> int:
-        return sum(seconds for window, seconds in subject.spent.items() if self.shows(window))
+        return subject.time_on(self.features).total()
 
 
 def find_treatments(subjects: list[Subject]) -> list[Treatment]:
@@ -35,7 +34,7 @@ def find_treatments(subjects: list[Subject]) -> list[Treatment]:
     apps_of = {subject: _main_features(subject) for subject in subjects}
     subjects_of = _fixed_features(apps_of)
     totals = {feature: len(some) for feature, some in subjects_of.items()}
-    telling = _telling_words(subjects)
+    patterns = Patterns(subjects)
 
     proposals = []
     for anchor, some in subjects_of.items():
@@ -44,8 +43,8 @@ def find_treatments(subjects: list[Subject]) -> list[Treatment]:
         if proposal.evidence >= (SUGGESTIVE if len(some) >= MIN_SUBJECTS else CONVINCING):
             if 2 * sum(map(proposal.seconds_in, some)) > sum(subject.spent.total() for subject in some):
                 proposals.append(proposal)
-        elif anchor in telling and (pattern := _pattern(anchor, some)):
-            proposals.append(pattern)
+        elif pattern := patterns.around(anchor, some):
+            proposals.append(Treatment(*pattern, evidence=0))
     proposals.sort(key=lambda one: (-one.evidence, -len(one.subjects), -sum(map(one.seconds_in, one.subjects))))
 
     order = {subject: number for number, subject in enumerate(subjects)}
@@ -127,21 +126,6 @@ def _companions(
     return companions if any(counts[feature] >= USUAL_SHARE * len(shown) for feature in companions) else {}
 
 
-def _pattern(anchor: Feature, subjects: list[Subject]) -> Treatment | None:
-    """One screen alone, if it shows several titles and is what the work is about wherever it turns up."""
-    seconds = {subject: subject.by_feature[anchor] for subject in subjects}
-    shares = {subject: seconds[subject] / subject.spent.total() for subject in subjects}
-    main = [subject for subject in subjects if shares[subject] >= 1 / 3]
-    titles = {
-        tuple(token for token in window.tokens if len(token) > 3 or not token.isdigit())  # less any page number
-        for subject in main
-        for window, spent in subject.spent.items()
-        if spent >= WORK_SECONDS and anchor in window.features
-    }
-    usual_share = fmean(shares.values(), list(seconds.values()))
-    return Treatment((anchor,), main, 0) if min(len(titles), len(main)) >= MIN_SUBJECTS and usual_share > 0.6 else None
-
-
 def _is_one_project(treatment: Treatment, subjects: list[Subject]) -> bool:
     """The documents of a project are opened beside each other. A finished subject is left alone."""
     total = sum((subject.spent for subject in subjects), Counter())
@@ -151,22 +135,3 @@ def _is_one_project(treatment: Treatment, subjects: list[Subject]) -> bool:
         own.update(islice((window for window in mostly_here if window.is_document and treatment.shows(window)), 1))
     opened = Counter(window for subject in subjects for window in subject.spent if window in own)
     return 2 * sum(count > 1 for count in opened.values()) > len(own) >= MIN_SUBJECTS
-
-
-def _telling_words(subjects: list[Subject]) -> set[Feature]:
-    """Words that can mark a kind of work by themselves. They keep to one kind of app, as a topic does not, without
-    being in nearly all its titles, as the app's own words are."""
-    in_app: Counter[str] = Counter()
-    anywhere: Counter[str] = Counter()
-    spent: dict[Feature, Counter[str]] = defaultdict(Counter)
-    for subject in subjects:
-        for window, seconds in subject.spent.items():
-            in_app[window.app] += seconds
-            for feature in (feature for feature in window.features if feature.word):
-                spent[feature][window.app] += seconds
-                anywhere[feature.word] += seconds * feature.word.isalpha()
-    return {
-        feature
-        for feature, apps in spent.items()
-        if USUAL_SHARE * anywhere[feature.word] <= apps.total() <= USUAL_SHARE * sum(in_app[app] for app in apps)
-    }

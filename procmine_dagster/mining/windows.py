@@ -20,11 +20,14 @@ UNKNOWN_APPS = (OTHER_APP, OTHER_WEBSITE)
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z\d]{1,4}$")
 _VERSION = re.compile(r"(?i)(?<![a-z])v(?:ersion)? ?\d[\d.]*|\(\d\)")
 TOKEN = re.compile(r"⟦[^⟧]*⟧|\d+(?:[-_./]\d+)*|(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0dff])+")
-# A document that is named by a date or after a person follows a convention, as one with a fixed word does.
+# A document that is named by a date, after a person or by a code such as C1042 follows a convention, as one with a
+# fixed word does. Each series of codes is a convention of its own.
+_DATE = "⟦date⟧"
 _CONVENTIONS = {
-    "⟦date⟧": re.compile(r"(?<!\d)(?:20\d\d[-_.]?[01]\d[-_.]?[0-3]\d|\d\d?[-./]\d\d?[-./]20\d\d)(?!\d)"),
-    "⟦name⟧": re.compile("⟦name:"),
+    _DATE: re.compile(r"(?<!\d)(?:20\d\d[-_.]?[01]\d[-_.]?[0-3]\d|\d\d?[-./]\d\d?[-./]20\d\d)(?!\d)"),
+    "⟦name⟧": re.compile("⟦(?:name|doubtful):[^⟧]*⟧"),
 }
+_CODE = re.compile(r"(?<![^\W_])([^\W\d_]{1,12})-?(?!20\d\d(?!\d))\d{2,}(?![^\W_])")
 
 
 class Feature(NamedTuple):
@@ -36,6 +39,15 @@ class Feature(NamedTuple):
     @property
     def is_of_documents(self) -> bool:
         return self.where in knowledge.load("mining")["document_groups"]
+
+    @property
+    def is_convention(self) -> bool:
+        return self.word.startswith("⟦")
+
+    @property
+    def is_of_people_or_cases(self) -> bool:
+        """Some people date every file, but none names every file after a person or a case."""
+        return self.is_convention and self.word != _DATE
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,10 +84,19 @@ class Window:
         )
 
     @cached_property
+    def conventions(self) -> dict[str, tuple[str, ...]]:
+        """Those that a document's name follows, each with its values."""
+        if not self.is_document:
+            return {}
+        found = {mark: tuple(pattern.findall(self.name)) for mark, pattern in _CONVENTIONS.items()}
+        found |= {f"⟦{code[1]}#⟧": (code[0],) for code in _CODE.finditer(self.name.casefold())}
+        return {mark: values for mark, values in found.items() if values}
+
+    @cached_property
     def features(self) -> tuple[Feature, ...]:
-        marks = [mark for mark, pattern in _CONVENTIONS.items() if self.is_document and pattern.search(self.name)]
         is_special = self.app not in UNKNOWN_APPS and self.group not in knowledge.load("mining")["any_subject_groups"]
-        return (*(Feature(self.group, word) for word in (*self.words, *marks)), *[Feature(self.app)] * is_special)
+        own = (Feature(self.group, word) for word in (*self.words, *self.conventions))
+        return (*own, *[Feature(self.app)] * is_special)
 
     def has_name_of(self, other: "Window") -> bool:
         """In two apps, one shared word will do. In one app, a title may only add to the other, as a view of it does."""

@@ -121,3 +121,49 @@ def test_one_screen_alone_is_a_near_miss_with_its_counts():
     result = month(plan)
     assert runs_of(result) == [[1], [2], [3]]
     assert result.listed[0].doubt.startswith("3 pieces of work have titles of one pattern")
+
+
+def spaced(*sittings):
+    """A sitting every fourth day, each with a subject of its own."""
+    return month({4 * run: [(windows, run + 1)] for run, windows in enumerate(sittings)})
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        ["Final essay ⟦name:aaaa⟧.pdf", "⟦name:bbbb⟧ - proposal.pdf", "Thesis (⟦doubtful:cccc⟧) revised.pdf"],
+        ["Final essay S41.pdf", "S17 - proposal.pdf", "Thesis (S23) revised.pdf"],
+        ["20260302 keynote.pdf", "20260309 open day.pdf", "20260316 guest lecture.pdf"],
+    ],
+    ids=["people", "codes", "dates"],
+)
+def test_documents_named_by_one_convention_are_a_near_miss(titles):
+    assert runs_of(spaced(*([("Reader", title)] for title in titles))) == [[1], [2], [3]]
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        ["Kiosk notes for sales", "Notes on tariffs", "Summer outing agenda notes"],
+        ["kiosk tariffs", "kiosk outing", "kiosk agenda", "agenda outing", "outing tariffs"],
+        ["Tariffs - ⟦name:aaaa⟧", "Outing - ⟦name:aaaa⟧", "Kiosk - ⟦name:aaaa⟧"],
+    ],
+    ids=["a word in no fixed place", "the usual topics in another mix", "the author's name"],
+)
+def test_one_off_documents_that_share_a_word_are_not_listed(titles):
+    assert not spaced(*([("Reader", f"{title}.pdf")] for title in titles)).listed
+
+
+def test_documents_of_one_name_that_are_opened_again_are_a_project():
+    parts = [("Reader", f"Harbour {part}.pdf") for part in ("brief", "chart", "risks")]
+    plan = {day: [([parts[number % 3]], 0)] for number, day in enumerate((0, 2, 4, 11, 13, 17))}
+    assert not month(plan).listed
+
+
+def test_an_errand_on_many_pages_is_one_run_a_day():
+    def trip(town, hotel):
+        pages = [f"Book flights to {town}", f"Cheap flights {town}", f"Hotel {hotel} prices", f"Hotel {hotel} rooms"]
+        return [("Other website", page) for page in pages]
+
+    result = spaced(trip("Oslo", "Alder"), trip("Lyon", "Birch"), trip("Graz", "Cedar"))
+    assert runs_of(result) == [[1], [2], [3]]

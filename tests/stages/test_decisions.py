@@ -89,8 +89,7 @@ def test_decisions_and_ids_survive_new_data_that_changes_a_routine(client, ids):
     rows = [row | {"title": row["title"].replace("Order_Log", "Sales_Book")} for row in office_rows(days=12)]
     write_capture(client.inbox / "capture.csv", rows)
     ledger = ledger_of(analyse(client))
-    # Over twelve days the one-off documents begin to share title words, which makes near-misses of them.
-    assert [process.id for process in ledger.processes if process.tier == "process"] == ids
+    assert [process.id for process in ledger.processes] == ids
     assert ledger.processes[0].name == "Key orders"
 
 
