@@ -97,7 +97,7 @@ def test_a_truncated_file_is_noticed_and_refused(tmp_path, samples, kind, share)
     ids=range(11),
 )
 def test_an_empty_or_foreign_file_is_refused(tmp_path, data):
-    assert ("is empty" if not data.strip() else "Give a MemoryLane") in refusal(tmp_path, data)
+    assert ("is empty" if not data.strip() else "Give a capture from") in refusal(tmp_path, data)
     assert not is_capture(tmp_path / "sent.bin")
 
 
