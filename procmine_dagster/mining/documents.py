@@ -27,7 +27,7 @@ def split_by_subject(stream: Stream, window_at: dict[int, Window], topics: list[
         for pair in {pair for one, other in combinations(some, 2) for pair in _kinds(one, other)}
     )
     for topic, some in zip(topics, documents, strict=True):
-        subjects = _subjects([window_at[place] for place in topic], some, together)
+        subjects = _subjects([window_at[place] for place in topic], some, together) if len(some) > 1 else {}
         yield from _share_out(stream, window_at, topic, subjects) if len(set(subjects.values())) > 1 else [topic]
 
 
@@ -37,18 +37,19 @@ def standing_documents(contents: list[Counter[Window]]) -> set[Window]:
     beside: dict[tuple[Window, str, str], list[Window]] = defaultdict(list)
     for spent in contents:
         main = main_windows(spent)
-        for document in (window for window in main if window.is_document):
+        documents = [window for window in main if window.is_document]
+        firsts = {(other.app, word): other for other in reversed(main) for word in other.words} if documents else {}
+        for document in documents:
             sittings[document] += 1
-            firsts = {(other.app, word): other for other in reversed(main) for word in other.words}
             for (app, word), other in firsts.items():
                 beside[document, app, word].append(other)
     return {
         document
         for (document, _, word), others in beside.items()
-        if word not in document.words
-        and len({frozenset(other.tokens).intersection(document.tokens) for other in others}) == 1  # it names none
-        and 2 * len(others) > sittings[document]
+        if 2 * len(others) > max(sittings[document], 2)
+        and word not in document.words
         and 2 * len({other.tokens for other in others}) > max(len(others), 2)
+        and len({frozenset(other.tokens).intersection(document.tokens) for other in others}) == 1  # it names none
     }
 
 

@@ -10,7 +10,6 @@ import numpy as np
 from scipy import sparse
 
 from procmine_dagster.mining.documents import split_by_subject
-from procmine_dagster.mining.hints import words
 from procmine_dagster.mining.similarity import link, unit
 from procmine_dagster.mining.stream import Stream
 from procmine_dagster.mining.windows import Window, read_windows
@@ -52,42 +51,50 @@ def _topics(stream: Stream, window_at: dict[int, Window], places: list[int]) -> 
     counts = np.bincount(slice_of)
     slice_times, slice_days = np.bincount(slice_of, times) / counts, days[np.cumsum(counts) - 1]
 
-    topic_of_slice = np.zeros(len(counts), dtype=np.int64)
     smoothing = _smoothing(slice_times)
-    count = 0
+    scores, times_by_day = [], []
     for first, stop in pairwise(np.flatnonzero(np.r_[True, np.diff(slice_days) != 0, True])):
         day, near = content[first:stop], smoothing[first:stop, first:stop]
         products = (day @ day.T).toarray()
-        labels = link(near @ (near @ products).T, TOPIC_DISTANCE)
-        labels = _sharpen(labels, products, slice_times[first:stop])
-        topic_of_slice[first:stop] = labels + count
-        count += labels.max() + 1
+        scores.append(_fit(link(near @ (near @ products).T, TOPIC_DISTANCE), products))
+        times_by_day.append(slice_times[first:stop])
+    topic_of_slice = _sharpen(scores, times_by_day)
     topics: dict[int, list[int]] = {}
     for place, topic in zip(places, topic_of_slice[slice_of[first_part + parts // 2]].tolist(), strict=True):
         topics.setdefault(topic, []).append(place)
     return list(topics.values())
 
 
-def _sharpen(labels: np.ndarray, products: np.ndarray, times: np.ndarray) -> np.ndarray:
-    """Smoothing blurs where topics meet. Give each slice the topic its own words fit, at a cost for each change."""
-    if not labels.any():
-        return labels
+def _fit(labels: np.ndarray, products: np.ndarray) -> np.ndarray:
+    """How well each slice's own words fit each topic of its day."""
     member = np.eye(labels.max() + 1)[labels]
     own, dots = products.diagonal()[:, None], products @ member
     # A slice is compared with the rest of its topic, without itself.
     squares = (member * dots).sum(axis=0) - member * (2 * dots - own)
     scores = ((dots - member * own) / np.sqrt(np.maximum(squares, 1e-9) * (own.mean() + 1e-9))).round(9)
-    scores += 1e-6 * member
-    costs = SWITCH * np.exp(-np.maximum(np.diff(times) - SLICE_SECONDS, 0) / PAUSE_SECONDS)
-    floors = []
-    for before, now, cost in zip(scores, scores[1:], costs.tolist(), strict=False):
-        floors.append(max(before.tolist()) - cost)
-        now[:] += np.maximum(before, floors[-1])
-    best = scores.argmax(axis=1).tolist()
-    for at in reversed(range(len(floors))):
-        if scores[at, best[at + 1]] >= floors[at]:
-            best[at] = best[at + 1]
-    return np.unique(best, return_inverse=True)[1]
+    return np.asarray(scores + 1e-6 * member)
+
+
+def _sharpen(scores_by_day: list[np.ndarray], times_by_day: list[np.ndarray]) -> np.ndarray:
+    """Smoothing blurs where topics meet. Give each slice the topic its own words fit, at a cost for each change.
+
+    This is Viterbi decoding, of all days side by side. No two days share a topic's number.
+    """
+    lengths = np.array([len(times) for times in times_by_day])
+    days, width = np.arange(len(lengths)), max(scores.shape[1] for scores in scores_by_day)
+    totals, costs = np.full((lengths.max(), len(days), width), -np.inf), np.zeros((lengths.max(), len(days)))
+    for day, (scores, times) in enumerate(zip(scores_by_day, times_by_day, strict=True)):
+        totals[: len(times), day, : scores.shape[1]] = scores
+        costs[: len(times) - 1, day] = SWITCH * np.exp(-np.maximum(np.diff(times) - SLICE_SECONDS, 0) / PAUSE_SECONDS)
+    floors = np.zeros_like(costs)  # what any topic has if the best one is left for it
+    for at in range(len(totals) - 1):
+        floors[at] = totals[at].max(axis=1) - costs[at]
+        totals[at + 1] += np.maximum(totals[at], floors[at, :, None])
+    best, is_real = totals.argmax(axis=2), np.arange(len(totals))[:, None] < lengths
+    for at in reversed(range(len(totals) - 1)):
+        stays = is_real[at + 1] & (totals[at, days, best[at + 1]] >= floors[at])
+        best[at, stays] = best[at + 1, stays]
+    return np.asarray((best + days * width).T[is_real.T])
 
 
 def _smoothing(times: np.ndarray) -> sparse.csr_array:
@@ -105,7 +112,7 @@ def describe_visits(stream: Stream, window_at: dict[int, Window], places: list[i
     cells = [
         (number, vocabulary.setdefault(word, len(vocabulary)))
         for window, number in windows.items()
-        for word in dict.fromkeys([*words(window.title), f"@{window.app}"])
+        for word in window.terms
     ]
     has_word = sparse.csr_array((np.ones(len(cells)), tuple(np.array(cells).T)))
     half_hour = np.unique(starts // 1800, return_inverse=True)[1]

@@ -1,10 +1,10 @@
 """The window that each visit shows, with the words by which knowledge work is compared."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import takewhile
 from operator import eq
 from typing import NamedTuple
@@ -76,6 +76,11 @@ class Window:
         return tuple(TOKEN.findall(self.name.casefold()))
 
     @cached_property
+    def terms(self) -> tuple[str, ...]:
+        """Every word of its title once, and its app. Topics are told apart by these."""
+        return tuple(dict.fromkeys([*words(self.title), f"@{self.app}"]))
+
+    @cached_property
     def words(self) -> tuple[str, ...]:
         """Those that can say what kind of work it is, which the app's own name does not."""
         own = self.app.casefold().split()
@@ -115,9 +120,10 @@ class Window:
 def read_windows(stream: Stream, places: Iterable[int]) -> dict[int, Window]:
     windows: dict[tuple[str, str, str, str], Window] = {}
     window_at: dict[int, Window] = {}
+    visits, titles, summaries = stream.visits, stream.titles, stream.summaries
     for place in places:
-        visit = stream.visits[place]
-        title = stream.titles[visit.rows.start] or stream.summaries[visit.rows.start]
+        visit = visits[place]
+        title = titles[visit.rows.start] or summaries[visit.rows.start]
         if not title and place - 1 in window_at and window_at[place - 1].app == visit.app:
             window_at[place] = window_at[place - 1]  # a menu or dialog of the window before it
             continue
@@ -126,6 +132,7 @@ def read_windows(stream: Stream, places: Iterable[int]) -> dict[int, Window]:
     return window_at
 
 
+@lru_cache(maxsize=8192)  # a person's month; sittings and then clusters are found from the same windows
 def _window(app: str, group: str, title: str, discard_reason: str) -> Window:
     known = knowledge.load("mining")
     name = _VERSION.sub(" ", _EXTENSION.sub("", title))
@@ -147,14 +154,15 @@ def _is_telling(word: str, title: str) -> bool:
 
 
 def time_by_window(stream: Stream, window_at: dict[int, Window], places: Iterable[int]) -> Counter[Window]:
-    spent: Counter[Window] = Counter()
+    spent: dict[Window, int] = defaultdict(int)  # twice as fast as a Counter
+    visits = stream.visits
     for place in places:
-        spent[window_at[place]] += stream.visits[place].weight
-    return spent
+        spent[window_at[place]] += visits[place].weight
+    return Counter(spent)
 
 
 def content_of(stream: Stream, window_at: dict[int, Window], places: list[int]) -> Counter[Window]:
-    return time_by_window(stream, window_at, (place for place in places if window_at[place].is_content))
+    return time_by_window(stream, window_at, [place for place in places if window_at[place].is_content])
 
 
 def main_windows(spent: Counter[Window]) -> list[Window]:
