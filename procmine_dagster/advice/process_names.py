@@ -9,6 +9,7 @@ from procmine_dagster.advice import english, lexicon, step_names
 from procmine_dagster.advice.category import JUDGMENT_CATEGORIES
 from procmine_dagster.advice.model import Category
 from procmine_dagster.advice.steps import DOCUMENTS, MESSAGES, READING_ACTS, WRITING_ACTS, Reading, Step
+from procmine_dagster.privacy import UNNAMED
 
 MAX_OBJECT_WORDS = 4
 _ENTRY_VERBS = {word: word.title() for word in ("create", "schedule", "assign", "refund", "update")} | {
@@ -20,6 +21,8 @@ def name(reading: Reading, category: Category, main: Step) -> str:
     """The name of creative work says that it is only assisted, so that no name promises to automate the writing."""
     if not reading.evidence.is_ordered and main.surface in DOCUMENTS:
         return f"Prepare {_document(main)}" + " (AI-assist only)" * (category in JUDGMENT_CATEGORIES)
+    if not reading.evidence.is_ordered and main.app == UNNAMED:
+        return "Unnamed recurring activity"
     if not reading.evidence.is_ordered:
         is_read = main.surface == "pdf" and not step_names.name_words(main.label)
         return f"Read documents in {step_names.app_name(main.app)}" if is_read else _own_words(main)

@@ -26,6 +26,7 @@ from procmine_dagster.advice.steps import (
     Reading,
     Step,
 )
+from procmine_dagster.privacy import UNNAMED
 from procmine_dagster.wording import counted, listed
 
 MAX_PATH_STEPS = 6
@@ -109,6 +110,8 @@ def _path_description(reading: Reading, actions: dict[int, str]) -> str:
 def _action(step: Step, opens_the_run: bool) -> str:
     """A verb and an object. The app is named only when nothing else is, since it has a column of its own."""
     where = step.place.removesuffix(f" in {step_names.app_name(step.app)}")
+    if step.app == UNNAMED and not step.is_on_path and step.act == "look_up":
+        return "Look at other windows"
     if step.surface == "chat" and step.act in ("read", "reply"):
         where = f"the message in {where}"
     if step.surface in MESSAGES and step.act == "reply" and opens_the_run:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from procmine_dagster.advice import step_names
+from procmine_dagster.advice import lexicon, step_names
 from procmine_dagster.advice.model import Category
 from procmine_dagster.advice.steps import DOCUMENTS, LONG_STEP_MINUTES, MESSAGES, READING_ACTS, Reading, Step
 from procmine_dagster.privacy import UNNAMED
@@ -26,7 +26,17 @@ def main_step(reading: Reading) -> Step:
 def reread(reading: Reading) -> Reading:
     """Replace the acts that were guessed from a step's place in the run."""
     main = main_step(reading)
-    return replace(reading, steps=[replace(step, act=_act(step, main)) for step in reading.steps])
+    steps = [replace(step, act=_act(step, main)) for step in reading.steps]
+    return replace(reading, steps=[_as_a_whole(step) if step.no == main.no else step for step in steps])
+
+
+def _as_a_whole(step: Step) -> Step:
+    """An hour on a document is not named after one of the edits in it, such as rewording a heading."""
+    is_long = step.surface in _MAKING and step.label and step.minutes >= LONG_STEP_MINUTES
+    if not is_long or not step.phrase or step.phrase.verb == lexicon.act_wording(step.act, "verb").lower():
+        return step
+    others = tuple(phrase for phrase in step.said.phrases if phrase.act != step.act)
+    return replace(step, said=replace(step.said, phrases=others))
 
 
 def _act(step: Step, main: Step) -> str:
@@ -64,6 +74,8 @@ def what_it_is(reading: Reading) -> str:
         (step for step in reading.path if step.app not in (main.app, UNNAMED)), key=lambda step: -step.share
     )
     used = listed((step_names.app_name(step.app) for step in others), 3)
+    if main.app == UNNAMED:
+        return "Comes back with similar titles, in apps or sites that are not known to be for work."
     doing = "Produces" if main.surface in _MAKING else "Works in"
     if main.surface == "pdf":
         doing = "Reads" if main.label else "Reads documents in"

@@ -183,6 +183,8 @@ def what_would_sharpen(facts: Facts, processes: list[Row]) -> list[str]:
     if rare:
         names = listed(f"“{name}”" for name in rare[:3])
         steps.append(f"Capture another month, or ask how often it happens: {names} had under five clean runs.")
+    if not all(facts.row("named_clusters", cluster_id=process["id"])["is_named"] for process in processes):
+        steps.append("Ask the person which of the listed activities and topics are work, so that they can be named.")
     if coverage["working_days"] < 40 and not rare:
         days = counted(coverage["working_days"], "working day")
         steps.append(f"Capture two full months: {days} may not show monthly work twice.")

@@ -5,6 +5,7 @@ from itertools import permutations
 
 import pytest
 
+from procmine_dagster.privacy import UNNAMED
 from tests.advice.evidence import Screen, evidence, profile_of
 
 DECK = (
@@ -40,3 +41,14 @@ def test_a_weekly_document_from_standing_screens_is_a_report():
     profile = unordered(update, figures, cadence="weekly")
     assert profile.category == "Reporting Ritual"
     assert [step.kind for step in profile.steps] == ["assisted", "mechanical"]
+
+
+def test_a_long_document_is_not_named_after_one_edit():
+    deck = replace(DECK[0], summaries=("Reworded the heading.",))
+    assert unordered(deck, *DECK[1:]).steps[0].action == "Write “research readout”"
+
+
+def test_what_has_no_named_app_claims_no_more_than_that_it_recurs():
+    profile = unordered(Screen(UNNAMED, "Other", "{customer}", 35), Screen("Google Search", "Search", "{customer}", 3))
+    assert profile.name == "Unnamed recurring activity"
+    assert "Google" not in profile.what_it_is
