@@ -100,10 +100,10 @@ def _evidence(visited: list[tuple[_Title, int]], slot: int) -> float:
     usual = [phrase for phrase, count in records.items() if count >= SEVERAL and _is_worded(phrase)]
     if len(records) < 2 or sum(records[phrase] for phrase in usual) < MOST * len(firsts):
         return 0
-    # Where most phrases hardly ever have a record to themselves, they are steps, or the subjects of one.
+    # Where most work is under phrases that hardly ever have a record to themselves, they are steps, or subjects.
     showings = Counter((record, day) for _, record, day in firsts)
     accompanied = Counter(phrase for phrase, record, day in firsts if showings[record, day] > 1)
-    if sum(accompanied[phrase] > NEARLY_ALL * records[phrase] for phrase in usual) > len(usual) / 2:
+    if sum(records[p] for p in usual if accompanied[p] > NEARLY_ALL * records[p]) > MOST * len(firsts):
         return 0
     chance = sum((count / len(firsts)) ** 2 for count in records.values())
     in_batches = surprise(sum(one[0] == other[0] for one, other in pairwise(firsts)), len(firsts) - 1, chance)

@@ -138,15 +138,22 @@ class Stream:
 
     @cached_property
     def separate_jobs(self) -> set[tuple[int, int]]:
-        """Pairs of jobs that are not one routine: each has records that the other lacks, or one stands alone."""
+        """Pairs of jobs that are not steps of one routine.
+
+        One job may well lead straight on to another, so two are steps only if each nearly always has the other's
+        records. Less is asked where a third screen takes part, since three jobs are seldom done in a row.
+        """
         jobs = {screen: found for screen, found in self.records.items() if self.screens[screen].is_job}
         showings = Counter(record for found in self.records.values() for record in found)
         alone = {s for s, found in jobs.items() if sum(showings[record] == 1 for record in found) >= MOST * len(found)}
-        return {
-            (one, other)
-            for one, other in permutations(jobs, 2)
-            if alone & {one, other} or len(jobs[one] & jobs[other]) < NEARLY_ALL * min(len(jobs[one]), len(jobs[other]))
-        }
+
+        def are_steps(one: int, other: int) -> bool:
+            shared, (fewer, more) = jobs[one] & jobs[other], sorted((len(jobs[one]), len(jobs[other])))
+            in_chain = sum(showings[record] > 2 for record in shared)
+            is_optional = in_chain >= NEARLY_ALL * fewer and alone.isdisjoint((one, other))
+            return len(shared) >= NEARLY_ALL * more or in_chain >= MOST * more or is_optional
+
+        return {pair for pair in permutations(jobs, 2) if not are_steps(*pair)}
 
 
 def read_stream(activities: pd.DataFrame, found: Visits, sessions: pd.DataFrame, gap_minutes: float) -> Stream:

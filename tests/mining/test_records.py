@@ -41,6 +41,45 @@ def test_jobs_that_share_a_layout_are_processes_of_their_own(layout):
     assert not any(firm in screen for firm in FIRMS for _, screen, _ in result.steps())
 
 
+def test_named_steps_that_most_records_go_through_are_one_process():
+    """Now and then a single step is done for a colleague's record, so no two steps have all the same records."""
+    steps = ["Register request", "Check receipt", "Send confirmation", "Assess need for advice", "Close intake"]
+    capture = Capture()
+    for day in weekdays(8):
+        capture.day(day)
+        for turn in range(10):
+            done = steps if turn % 2 else [steps[turn // 2]]
+            number = 8_000 + 7 * capture.run_count
+            capture.run("intake", *(("Permits", f"{step} - Case {number}", 25) for step in done))
+            capture.pause(120)
+    result = capture.discover()
+    assert result.run_counts() == {"intake": [80]}
+    assert len(result.routines) == 1
+
+
+def test_two_small_jobs_that_always_lead_to_a_large_one_do_not_make_steps_of_all():
+    capture = Capture()
+    for day in weekdays(8):
+        capture.day(day)
+        for turn in range(12):
+            number = 8_000 + 7 * capture.run_count
+            for job in [*["Complete application", "Check income"][turn % 4 :][:1], "Call after offers"]:
+                capture.run(job, ("Loans", f"{job} - Application {number}", 120))
+    counts = {"Complete application": [24], "Check income": [24], "Call after offers": [96]}
+    assert capture.discover().run_counts() == counts
+
+
+def test_a_job_that_always_follows_another_is_apart_if_that_one_also_stands_alone():
+    capture = Capture()
+    for day in weekdays(8):
+        capture.day(day)
+        for turn in range(9):
+            number = 8_000 + 7 * capture.run_count
+            for job in ["Validate application", "Call about missing files"][: 1 + (turn % 3 > 0)]:
+                capture.run(job, ("Loans", f"{job} - Application {number}", 120))
+    assert capture.discover().run_counts() == {"Validate application": [72], "Call about missing files": [48]}
+
+
 def test_the_number_may_be_only_in_the_address():
     capture = clerk("{job}/{number}")
     for row in capture.rows:
