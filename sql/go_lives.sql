@@ -1,6 +1,7 @@
 -- One row is a process whose automation went live, with what it has saved net of the work that carries it on.
 -- That work is the runs of the process and of its successors, and any other time on its old screens or on the new ones.
--- A month's workload varies by chance, so runs are compared, unless their number clearly moved: then days are.
+-- The workload varies, so the saving is what the runs since then would have taken at the earlier pace, less what they
+-- took. Only where the automation has evidently taken whole runs away are days compared instead.
 with days as (
     select
         d.person,
@@ -47,7 +48,8 @@ titled as (
         a.duration_ms,
         d.day >= d.live_since as is_after,
         o.row_no is not null as is_own,
-        n.row_no is not null and p.row_no is null as leads_in,
+        p.row_no is null as is_in_no_process,
+        n.row_no is not null as leads_in,
         regexp_extract_all(regexp_replace(lower(a.title), '⟦[^⟧]*⟧|\S*\d\S*', ' ', 'g'), '\pL+') as words
     from days as d
     inner join clean_activities as a on d.person = a.person and d.day = a.day
@@ -60,7 +62,8 @@ titled as (
 keyed as (
     select
         * exclude (words),
-        unnest([hash(app, words), hash(app, words[:2], 'opening')]) as screen_key
+        unnest([hash(app, words), hash(app, words[:2], 'opening')]) as screen_key,
+        hash(app, words) as title_key
     from titled
 ),
 
@@ -81,7 +84,8 @@ screens as (
     select
         k.person,
         k.process_id,
-        k.screen_key
+        k.screen_key,
+        count(distinct k.day) > 2 and count(distinct k.is_after) = 1 as is_gone_or_new
     from keyed as k
     inner join sides as s on k.person = s.person and k.process_id = s.process_id
     where s.days_before >= 5
@@ -91,17 +95,32 @@ screens as (
         or bool_and(k.is_after) and count(distinct k.day) > greatest(s.days_after / 2, 2)
 ),
 
+-- A row of another process stays that process's, unless it is on a screen that came or went with the go-live.
 attributed as (
-    select distinct
+    select
         k.person,
         k.process_id,
         k.day,
         k.row_no,
         k.app,
-        k.duration_ms
+        k.duration_ms,
+        k.is_after,
+        k.title_key,
+        coalesce(bool_or(s.is_gone_or_new), false) as is_gone_or_new
     from keyed as k
     left join screens as s on k.person = s.person and k.process_id = s.process_id and k.screen_key = s.screen_key
-    where k.is_own or k.leads_in or s.screen_key is not null
+    where k.is_own or s.is_gone_or_new or k.is_in_no_process and (k.leads_in or s.screen_key is not null)
+    group by k.person, k.process_id, k.day, k.row_no, k.app, k.duration_ms, k.is_after, k.title_key
+),
+
+-- Each app's time is measured in two parts, so that chance in the screens that stayed does not blur those that changed.
+parts as (
+    select distinct
+        person,
+        process_id,
+        app,
+        is_gone_or_new
+    from attributed
 ),
 
 runs as (
@@ -152,6 +171,53 @@ counted as (
     group by s.person, s.process_id, s.live_since, s.days_before, s.days_after
 ),
 
+visited as (
+    select distinct
+        person,
+        process_id,
+        title_key,
+        is_after,
+        count(*) over screen as visit_count,
+        sum(duration_ms) over screen / sum(duration_ms) over (partition by person, process_id, is_after) as share
+    from attributed
+    window screen as (partition by person, process_id, title_key, is_after)
+),
+
+-- Discovery miscounts a changed routine, mostly by joining runs that the removed step used to part. Each screen that
+-- stayed gives a second count, from its visits.
+recounts as (
+    select
+        c.person,
+        c.process_id,
+        sum(v.visit_count) filter (v.is_after) / c.runs_after
+        / (sum(v.visit_count) filter (not v.is_after) / c.runs_before) as work_per_run
+    from counted as c
+    inner join visited as v on c.person = v.person and c.process_id = v.process_id
+    where v.share > 0.05 and c.runs_before > 0 and c.runs_after > 0
+    group by c.person, c.process_id, c.runs_before, c.runs_after, v.title_key
+    having count(*) = 2
+    union all
+    select
+        person,
+        process_id,
+        1 as work_per_run
+    from counted
+),
+
+-- An automation may itself spare visits, so the recount is trusted only so far, or back to the earlier rate.
+corrections as (
+    select
+        c.person,
+        c.process_id,
+        greatest(
+            least(median(r.work_per_run), 1.35),
+            least(0.9, c.runs_before * c.days_after / nullif(c.runs_after * c.days_before, 0))
+        ) as work_per_run
+    from counted as c
+    inner join recounts as r on c.person = r.person and c.process_id = r.process_id
+    group by c.person, c.process_id, c.runs_before, c.runs_after, c.days_before, c.days_after
+),
+
 -- Once the window has moved past the go-live, the last analysis before it stands in for the earlier days.
 rates as (
     select
@@ -165,8 +231,10 @@ rates as (
             e.process_id is not null and c.days_before < 5, e.runs_per_year,
             c.runs_before * b.days_per_year / nullif(c.days_before, 0)
         ) as rate_before,
-        c.runs_after * b.days_per_year / nullif(c.days_after, 0) as rate_after
+        c.runs_after * if(c.days_before < 5, 1, w.work_per_run) * b.days_per_year / nullif(c.days_after, 0)
+            as rate_after
     from counted as c
+    inner join corrections as w on c.person = w.person and c.process_id = w.process_id
     inner join cost_basis as b on c.person = b.person
     left join earlier_workloads as e on c.person = e.person and c.process_id = e.process_id
 ),
@@ -182,67 +250,58 @@ rate_errors as (
     from rates
 ),
 
--- Where the screens changed, a moderate fall in runs is not credited to the automation: the workload is as likely.
-units as (
-    select
-        r.*,
-        coalesce(
-            r.runs_after > 0 and r.count_before > 0 and (
-                pow(r.rate_before - r.rate_after, 2) <= 9 * r.rate_error
-                or m.successor_id is not null and r.rate_after / r.rate_before between 0.6 and 1
-            ), false
-        ) as is_steady
-    from rate_errors as r
-    left join live_successors as m on r.person = m.person and r.process_id = m.process_id
-),
-
-app_days as (
+part_days as (
     select
         r.person,
         r.process_id,
         p.app,
+        p.is_gone_or_new,
         r.day,
         r.is_after,
-        if(u.is_steady, r.run_count, 1) as unit_count,
+        r.run_count * if(r.is_after, w.work_per_run, 1) as run_count,
         coalesce(sum(a.duration_ms), 0) / 60000 as minutes
     from daily_runs as r
-    inner join units as u on r.person = u.person and r.process_id = u.process_id
-    inner join live_apps as p on r.person = p.person and r.process_id = p.process_id
-    left join attributed as a on r.person = a.person and r.process_id = a.process_id and r.day = a.day and p.app = a.app
-    group by r.person, r.process_id, p.app, r.day, r.is_after, u.is_steady, r.run_count
+    inner join corrections as w on r.person = w.person and r.process_id = w.process_id
+    inner join parts as p on r.person = p.person and r.process_id = p.process_id
+    left join attributed as a
+        on
+            r.person = a.person and r.process_id = a.process_id and r.day = a.day and p.app = a.app
+            and p.is_gone_or_new = a.is_gone_or_new
+    group by r.person, r.process_id, p.app, p.is_gone_or_new, r.day, r.is_after, r.run_count, w.work_per_run
 ),
 
-app_rates as (
+part_rates as (
     select
         *,
-        sum(minutes) over side / greatest(sum(unit_count) over side, 1) as unit_min,
-        greatest(sum(unit_count) over side, 1) as side_units,
+        sum(minutes) over side / greatest(sum(run_count) over side, 1) as run_min,
+        greatest(sum(run_count) over side, 1) as side_runs,
         count(*) over side as side_days
-    from app_days
-    window side as (partition by person, process_id, app, is_after)
+    from part_days
+    window side as (partition by person, process_id, app, is_gone_or_new, is_after)
 ),
 
 -- The error is the squared standard error of a difference of two ratios, from how the days vary.
-app_changes as (
+part_changes as (
     select
         person,
         process_id,
         app,
+        is_gone_or_new,
         sum(minutes) filter (not is_after) as minutes_before,
         sum(minutes) filter (is_after) as minutes_after,
-        any_value(unit_min) filter (not is_after) as unit_before,
-        any_value(unit_min) filter (is_after) as unit_after,
-        sum(pow((minutes - unit_min * unit_count) / side_units, 2) * side_days / greatest(side_days - 1, 1)) as error
-    from app_rates
-    group by person, process_id, app
+        any_value(run_min) filter (not is_after) as run_before,
+        any_value(run_min) filter (is_after) as run_after,
+        sum(pow((minutes - run_min * run_count) / side_runs, 2) * side_days / greatest(side_days - 1, 1)) as error
+    from part_rates
+    group by person, process_id, app, is_gone_or_new
 ),
 
--- An app is unchanged unless its time fell by 2.5 standard errors, or rose by over three tenths.
-app_kinds as (
+-- A difference within two standard errors is no change, either way. The count of runs is itself good to about 8%.
+part_kinds as (
     select
         *,
-        unit_before - unit_after <= 2.5 * sqrt(error) and unit_after <= 1.3 * unit_before as is_unchanged
-    from app_changes
+        abs(run_before - run_after) > 2 * sqrt(error + pow(0.08 * run_before, 2)) as is_changed
+    from part_changes
 ),
 
 changes as (
@@ -251,29 +310,11 @@ changes as (
         process_id,
         sum(minutes_before) as minutes_before,
         sum(minutes_after) as minutes_after,
-        sum(error) as error,
-        coalesce(sum(unit_before) filter (not is_unchanged), 0) as changed_before,
-        coalesce(sum(unit_after) filter (not is_unchanged), 0) as changed_after,
-        coalesce(sum(unit_before) filter (is_unchanged), 0) as unchanged_before,
-        coalesce(sum(unit_after) filter (is_unchanged), 0) as unchanged_after,
-        coalesce(sum(error) filter (is_unchanged), 0) as unchanged_error
-    from app_kinds
+        sum(error) + pow(0.08 * coalesce(sum(run_before) filter (is_changed), 0), 2) as error,
+        coalesce(sum(run_before - run_after) filter (is_changed), 0) as run_saved_min,
+        sum(run_before - run_after) as run_fall_min
+    from part_kinds
     group by person, process_id
-),
-
--- The unchanged apps are the control: they show how much more or less work a run now holds, as when runs that the
--- removed step used to part are read as one. Not so if they are too small to tell, or together clearly got quicker.
--- They are no surer than the count of runs, so the root gives each half the weight.
-controlled as (
-    select
-        *,
-        unchanged_before - unchanged_after > 2.5 * sqrt(unchanged_error) as is_all_quicker,
-        if(
-            unchanged_before - unchanged_after > 2.5 * sqrt(unchanged_error)
-            or unchanged_before <= 0.25 * changed_before or unchanged_after = 0,
-            1, sqrt(unchanged_after / unchanged_before)
-        ) as work_per_run
-    from changes
 ),
 
 -- An earlier analysis gives the median run, so that is what it is compared with.
@@ -291,49 +332,61 @@ medians as (
 
 compared as (
     select
-        u.*,
+        r.*,
+        r.runs_after > 0 and r.count_before > 0 as has_runs,
+        pow(r.rate_before - r.rate_after, 2) <= 9 * r.rate_error as is_steady,
         if(
-            u.is_from_earlier, u.earlier_run_min * u.rate_before,
-            coalesce(c.minutes_before, 0) * u.days_per_year / nullif(u.days_before, 0)
+            r.is_from_earlier, r.earlier_run_min * r.rate_before,
+            coalesce(c.minutes_before, 0) * r.days_per_year / nullif(r.days_before, 0)
         ) / 60 as hours_before,
         if(
-            u.is_from_earlier, coalesce(m.run_min_after, 0) * u.rate_after,
-            coalesce(c.minutes_after, 0) * u.days_per_year / nullif(u.days_after, 0)
+            r.is_from_earlier, coalesce(m.run_min_after, 0) * r.rate_after,
+            coalesce(c.minutes_after, 0) * r.days_per_year / nullif(r.days_after, 0)
         ) / 60 as hours_after,
-        round(case
-            when u.is_from_earlier and u.is_steady then u.earlier_run_min - m.run_min_after
-            when u.is_from_earlier
-                then (u.earlier_run_min * u.rate_before - coalesce(m.run_min_after, 0) * u.rate_after) / u.days_per_year
-            else
-                coalesce(
-                    c.changed_before - c.changed_after / if(u.is_steady, c.work_per_run, 1)
-                    + if(c.is_all_quicker, c.unchanged_before - c.unchanged_after, 0), 0
-                )
-        end, 2) as saved_min,
-        if(u.is_steady, whole((u.rate_before + u.rate_after * c.work_per_run) / 2), u.days_per_year)
-            as units_per_year,
-        case
-            when u.is_from_earlier and u.is_steady then 2 * m.error
-            when u.is_from_earlier then u.rate_error * pow(u.earlier_run_min / u.days_per_year, 2)
-            else coalesce(c.error, 0)
-        end as error
-    from units as u
-    left join controlled as c on u.person = c.person and u.process_id = c.process_id
-    left join medians as m on u.person = m.person and u.process_id = m.process_id
+        coalesce(if(r.is_from_earlier, r.earlier_run_min - m.run_min_after, c.run_saved_min), 0) as run_saved_min,
+        coalesce(if(r.is_from_earlier, r.earlier_run_min - m.run_min_after, c.run_fall_min), 0) as run_fall_min,
+        coalesce(if(r.is_from_earlier, 2 * m.error, c.error), 0) as run_error
+    from rate_errors as r
+    left join changes as c on r.person = c.person and r.process_id = c.process_id
+    left join medians as m on r.person = m.person and r.process_id = m.process_id
 ),
 
--- The range is at 90%. Where the number of runs moved, it also spans the reading that the workload changed instead.
+-- No capture tells runs that an automation took from a workload that fell. They are credited to it only if over 40%
+-- went, or if it left no other trace.
+units as (
+    select
+        *,
+        coalesce(
+            has_runs
+            and (is_steady or rate_after > rate_before or rate_after >= 0.6 * rate_before and run_saved_min > 0), false
+        ) as is_by_run
+    from compared
+),
+
+sized as (
+    select
+        *,
+        round(if(is_by_run, run_saved_min, coalesce(hours_before - hours_after, 0) * 60 / days_per_year), 2)
+            as saved_min,
+        if(is_by_run, whole(rate_after), days_per_year) as units_per_year
+    from units
+),
+
+-- The range is at 90%. It also spans another reading: that the differences put down to chance were real or, where the
+-- number of runs clearly moved, that the workload did not or did move instead.
 ranged as (
     select
         *,
         if(hours_before + hours_after is null, null, saved_min * units_per_year / 60) as saved,
-        if(
-            is_steady or runs_after = 0 or count_before = 0, saved_min * units_per_year / 60,
-            hours_before * rate_after / rate_before - hours_after
-        ) as otherwise,
-        1.645 * sqrt(error * pow(units_per_year, 2) + if(is_steady, rate_error * pow(saved_min, 2) / 4, 0)) / 60
-            as margin
-    from compared
+        case
+            when not has_runs or is_by_run and not is_steady then hours_before - hours_after
+            else run_fall_min * rate_after / 60
+        end as otherwise,
+        1.645 * sqrt(
+            if(runs_after = 0, 0, run_error * pow(rate_after, 2)) / 3600
+            + if(is_by_run, 0, rate_error * pow(hours_before / greatest(rate_before, 1), 2))
+        ) as margin
+    from sized
 ),
 
 rounded as (
@@ -341,8 +394,11 @@ rounded as (
         *,
         if(saved is null, null, tenths(least(saved, otherwise) - margin)) as hours_low,
         tenths(saved) as hours,
-        if(saved is null, null, tenths(greatest(least(greatest(saved, otherwise) + margin, hours_before), saved)))
-            as hours_high
+        -- With no more runs than before, nothing saves more than all the time that they took.
+        if(
+            saved is null, null,
+            tenths(greatest(least(greatest(saved, otherwise) + margin, if(is_by_run, null, hours_before)), saved))
+        ) as hours_high
     from ranged
 )
 
@@ -355,7 +411,8 @@ select
     runs_before,
     runs_after,
     is_from_earlier,
-    is_steady,
+    coalesce(is_steady and has_runs, false) as is_steady,
+    is_by_run,
     saved_min,
     units_per_year,
     tenths(hours_before) as hours_before,

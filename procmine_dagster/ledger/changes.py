@@ -90,7 +90,7 @@ def _causes(before: Version, after: Version) -> dict[Cause, str]:
     checks += [f"{c.server}, “{c.operation}”, ended" for c in old.connector_checks if c not in new.connector_checks]
     texts: dict[Cause, str] = {
         "data": f"the capture now covers {new.meta.window}",
-        "decision": " ".join(added[:3]) or "a decision was taken back",
+        "decision": " ".join(map(sentence, added[:3])) or "a decision was taken back",
         "setting": f"{listed(settings)} changed",
         "check": listed(checks),
         "release": "procmine was upgraded",

@@ -36,12 +36,14 @@ def _working(row: Row) -> str:
     change = f"{counted(abs(row['saved_min']), 'minute')} {'more' if row['saved_min'] < 0 else 'less'}"
     if not row["saved_min"]:
         text = "Its time has moved no more than chance explains."
-    elif row["is_steady"]:
+    elif row["is_by_run"]:
         text = f"A run takes {change}, at {number(row['units_per_year'])} runs a year. "
         text += "Runs are compared, since yearly totals also move with the workload."
     else:
         text = f"The work takes {change} a day, over {counted(row['units_per_year'], 'working day')} a year."
-    if not row["is_steady"]:
+    if row["is_by_run"] and not row["is_steady"]:
+        text += " The number of runs changed too, which is put down to the workload."
+    elif not row["is_steady"]:
         text += " The number of runs changed too: check that the automation did that, and not the workload."
     earlier = " The figures before it come from the last analysis before that date." * row["is_from_earlier"]
     is_short = min(row["days_after"], 10 if row["is_from_earlier"] else row["days_before"]) < 10

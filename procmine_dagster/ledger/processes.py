@@ -82,6 +82,9 @@ def _cadence_note(facts: Facts, work: Row) -> str:
     days = counted(facts.row("coverage")["working_days"], "working day")
     runs = counted(work["clean_count"], "clean run")
     if work["tier"] == "process":
+        coverage = facts.row("coverage")
+        if coverage["active_days"] > coverage["working_days"]:  # runs on those count too
+            days += f" and {counted(coverage['active_days'] - coverage['working_days'], 'short day')}"
         return f"{runs} on {counted(work['run_days'], 'day')}, in a capture of {days}: {work['cadence']}."
     if work["clean_count"] >= 3:
         return f"All {runs} fell on one day of {days}, so nothing shows that it recurs."

@@ -149,8 +149,11 @@ def _yearly(facts: Facts, process: Row) -> Row:
     rhythm = "at that rate" if work["cadence"] == "irregular" else work["cadence"]
     yearly = number(work["runs_per_year"])
     basis = f"the operator set it to {yearly}" if work["is_frequency_decided"] else f"assume it runs {rhythm}"
+    basis += "" if work["is_frequency_decided"] else f"; so about {yearly}"
+    is_skewed = work["per_run_min_low"] == work["per_run_min"] < work["per_run_min_high"] / 1.5
+    skew = " Long runs take much of its time, so hours at the median run are cautious; the high end allows for them."
     return {
-        "plain": f"{seen}; {basis}" + ("" if work["is_frequency_decided"] else f"; so about {yearly}") + " a year.",
+        "plain": f"{seen}; {basis} a year.{skew * is_skewed}",
         "process": process["name"],
         "observed_count": str(frequency["occurrences_clean"]),
         "window": facts.window,

@@ -1,5 +1,6 @@
 """A finished analysis as typed data: the people's ledgers, the team's, and what has changed."""
 
+from functools import lru_cache
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
@@ -15,6 +16,11 @@ from procmine_dagster.ledger.team_model import TeamLedger
 def ledgers(connection: DuckDBPyConnection) -> dict[str, Ledger]:
     """By person, in the order of their reports' names."""
     rows = connection.execute("select person, ledger from drafts order by file_name").fetchall()
+    return dict(_parsed(tuple(rows)))
+
+
+@lru_cache(maxsize=1)  # publishing, the previews and the summary each ask for the same ones
+def _parsed(rows: tuple[tuple[str, str], ...]) -> dict[str, Ledger]:
     return {person: Ledger.model_validate_json(text) for person, text in rows}
 
 

@@ -45,10 +45,15 @@ def publish_reports(connection: DuckDBPyConnection, plan: Plan) -> None:
         **{place / name: text for place in (archive.folder, client.reports) for name, text in kept.items()},
         client.reports / CHANGES_NAME: changes_report(changes),
     }
-    write_files(files)
+    write_files({path: text for path, text in files.items() if not _holds(path, text)})
     leftovers = (REPORTS, ROLLUP_NAME, ".draft-*", "history/*/.draft-*")
     for path in {path for pattern in leftovers for path in client.reports.glob(pattern)} - set(files):
         path.unlink()
+
+
+def _holds(path: Path, text: str) -> bool:
+    """Most of a team's reports stay as they are, and each write waits for the disk."""
+    return path.is_file() and path.read_bytes() == text.encode()
 
 
 def _inputs(plan: Plan) -> dict[str, dict[str, str]]:

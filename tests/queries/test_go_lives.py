@@ -1,0 +1,63 @@
+"""The measured saving of a go-live, on a routine of three screens: read (2 min), enter (4 min) and file (1 min)."""
+
+from datetime import date, timedelta
+
+import pytest
+
+from tests.queries.tables import run_queries
+
+DAYS = [date(2026, 3, 2) + timedelta(day) for day in range(40)]
+BEFORE = (("Mail", "Order", 2), ("Books", "New order", 4), ("Drive", "Orders", 1))
+WITHOUT_READING = (("Books", "Prefilled order", 4), ("Drive", "Orders", 1))
+
+
+def measured(after, pieces_a_day=10, pieces_a_run=1):
+    """Ten pieces of work a day before. `pieces_a_run` is how many of them discovery has taken for one run since."""
+    activities, rows = [], []
+    for number, day in enumerate(DAYS):
+        steps, count, joined = (after, pieces_a_day, pieces_a_run) if number >= 20 else (BEFORE, 10, 1)
+        for piece in range(count):
+            for app, title, minutes in steps:
+                row = {"row_no": len(rows), "day": day, "duration_ms": (minutes * 60 + number % 3 - 1) * 1000}
+                activities.append(row | {"app": app, "title": f"{title} {len(rows)}"})
+                rows.append(row | {"process_id": "p", "case_no": number * 100 + int(piece / joined)})
+    [found] = run_queries(
+        "go_lives",
+        live_dates=[{"process_id": "p", "live_since": DAYS[20]}],
+        live_processes=[{"process_id": "p", "live_id": "p"}],
+        coverage=[{"working_dates": DAYS}],
+        cost_basis=[{"days_per_year": 240, "hourly_rate": 50}],
+        earlier_workloads="process_id varchar, per_run_min double, runs_per_year double, run_count bigint",
+        clean_activities=activities,
+        process_rows=rows,
+    )
+    return found
+
+
+@pytest.mark.parametrize(
+    ("after", "pieces_a_day", "pieces_a_run", "hours"),
+    [
+        (WITHOUT_READING, 10, 1, 80),
+        (WITHOUT_READING, 10, 1.25, 80),
+        (WITHOUT_READING, 7, 1, 56),
+        (WITHOUT_READING, 15, 1, 120),
+        (BEFORE, 10, 1, 0),
+        (BEFORE, 2, 1, 224),
+        ([(app, title, minutes / 2) for app, title, minutes in BEFORE], 10, 1, 140),
+        ((("Books", "Prefilled order", 8), ("Drive", "Orders", 1)), 10, 1, -80),
+    ],
+    ids=[
+        "a step is gone",
+        "runs are miscounted",
+        "less work came",
+        "more work came",
+        "nothing changed",
+        "most runs went",
+        "every screen is quicker",
+        "the new screen is slower",
+    ],
+)
+def test_the_saving_is_the_time_taken_out_of_the_work_that_came(after, pieces_a_day, pieces_a_run, hours):
+    found = measured(after, pieces_a_day, pieces_a_run)
+    assert found["hours"] == pytest.approx(hours, abs=1 if pieces_a_run == 1 else 10)
+    assert found["hours_low"] <= hours <= found["hours_high"]
