@@ -35,4 +35,6 @@ def _stored(connection: DuckDBPyConnection, graph: Graph) -> list[tuple[str, lis
 @cache
 def _layout(graph: Graph) -> str:
     tables = [schemas.definition(table) for stage in graph.stages.values() for table in stage.tables.values()]
-    return digest(tables, [queries.query(name) for name in ("macros", *graph.stages)])
+    # A table looks stale when its stage has other parents than it was built with, so those count as layout too.
+    reads = [sorted(stage.reads) for stage in graph.stages.values()]
+    return digest(tables, reads, [queries.query(name) for name in ("macros", *graph.stages)])
