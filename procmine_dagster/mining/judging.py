@@ -144,7 +144,7 @@ class _Work:
         return surprise(pieces - 1, tries - 1, max(chance, least_chance))
 
     def by_records(self) -> Sign:
-        is_known = bool(self.systems or self.documents or self.numbered)
+        is_known = bool(self.systems or self.numbered or (self.documents and self.is_long))
         # Work may be done on a site that is presumed to be leisure, but then always on the same pages of it.
         is_work = self.is_mostly_work or not any(self.stream.screens[step].is_open_ended for step in self.usual)
         if not (is_known or (self.is_long and self.is_lasting and is_work)):
@@ -157,7 +157,9 @@ class _Work:
             if new := (shared | in_title).difference(*recent):
                 count, tied = count + 1, tied + bool(new & shared)
             recent.append(shared | in_title)
-        if count < max(2, SOME * len(self.runs)) or (is_one_screen and screen.is_open_ended and not self.numbered):
+        # Now and then a project's file, too, has a number in its name. A system may show few of its own.
+        least = max(2, (SOME if self.systems else MOST) * len(self.runs))
+        if count < least or (is_one_screen and screen.is_open_ended and not self.numbered):
             return Sign()
         # One piece of work would show the same value again at least as often as not.
         evidence = surprise(count - 1, count - 1, 1 / 2)

@@ -32,6 +32,11 @@ def _is_rare(form: Form) -> bool:
     return len(form.days) == 1 and len(form.places) < SAMPLE / 2
 
 
+def _is_fixed(group: _Group, fills: dict[int, set[str]]) -> bool:
+    """One title that comes back day after day, with no sign of a value in it."""
+    return len(group) == 1 and len(group[0].days) >= SEVERAL and group[0].group not in fills
+
+
 def merge_forms(forms: list[Form], visited: list[Form], general_apps: set[str]) -> None:
     """Set each form's group and frame. `visited` has the form of every stay, in order."""
     _Merger(forms, visited, general_apps).merge()
@@ -88,10 +93,12 @@ class _Merger:
         rare = {form.group for form in singles if _is_rare(form)}
         travelling = {form.group for form in singles if self._travels(form, frame, own)}
         varying = rare | travelling
-        if word_count(frame[1]) >= 2 and len(travelling) >= max(2, MOST * len(singles)):
-            return [[group for group in groups if group[0].group in varying or group[0].frame == frame]]
-        if is_general and word_count(frame[1]) >= 2:  # documents named alike are a series
-            varying |= {form.group for form in singles if len(form.days) < SEVERAL}
+        if word_count(frame[1]) >= 2:
+            # Documents named alike are a series.
+            values = travelling | {form.group for form in singles if is_general and len(form.days) < SEVERAL}
+            varying |= values
+            if len(values) >= max(2, MOST * len(singles)):
+                return [[group for group in groups if group[0].group in varying or group[0].frame == frame]]
         if len(groups) >= SEVERAL and any(token.endswith(BLANK) for token in frame[1] + frame[2]):
             varying |= {form.group for form in singles}  # beside a record's number, many different words describe it
         fills = {form.group: set(filter(str.isalpha, form.fill(frame))) for form in singles if form.group in varying}
@@ -127,8 +134,10 @@ class _Merger:
             cosines = [overlap / math.sqrt(square) for overlap, square in zip(overlaps, squares, strict=True)]
             best = max(cosines, default=0)
             at = cosines.index(best) if cosines else 0
-            if best >= (LOOSELY_ALIKE if group[0].group in fills else ALIKE) and not _are_steps(
-                group, context, clusters[at], group[0].group in fills
+            is_varying = group[0].group in fills
+            is_loose = is_varying and bool(cosines) and not _is_fixed(clusters[at][0], fills)
+            if best >= (LOOSELY_ALIKE if is_loose else ALIKE) and not _are_steps(
+                group, context, clusters[at], is_varying
             ):
                 clusters[at].append(group)
                 squares[at] += 2 * overlaps[at] + 1
@@ -146,8 +155,9 @@ class _Merger:
         """The apps and screens just before and after, as a vector of length one. A screen that may vary is left out."""
         counts: dict[_Neighbour, float] = defaultdict(float)
         visited = self.visited
-        for place in sample_of(_places(group), SAMPLE):
+        for stay in sample_of(_places(group), SAMPLE):
             for side in (-1, 1):
+                place = _turn_end(visited, stay, side)
                 if 0 <= place + side < len(visited) and (other := visited[place + side]).group != group[0].group:
                     counts[side, other.app] += APP_WEIGHT
                     if other.frame or not (_is_rare(other) or (fill and fill.issubset(other.tokens))):
@@ -169,6 +179,16 @@ class _Merger:
             for place in places
         )
         return echoes >= len(places) / 2
+
+
+def _turn_end(visited: list[Form], place: int, side: int) -> int:
+    """The first or last stay on a title while the person goes to and fro between it and one other."""
+    while 2 < place < len(visited) - 3 and visited[place + 2 * side] is visited[place]:
+        other = visited[place + side]
+        if other is not visited[place + 3 * side] and other is not visited[place - side]:
+            break  # a single look at another window
+        place += 2 * side
+    return place
 
 
 def _peers(frame: Frame, groups: list[_Group]) -> tuple[list[_Group], list[_Group]]:

@@ -71,11 +71,17 @@ def _screens(stream: Stream, places: Run) -> set[int]:
 
 
 def _only_follows(stream: Stream, runs: list[Run], owners: dict[int, int]) -> bool:
-    """Whether most runs have taken in a run of another routine that merely comes before or after them."""
+    """Whether most runs have taken in a run of another routine that merely comes before or after them.
+
+    A few weekly runs may well all fall in the midst of the daily work, so there it may lie on both sides.
+    """
     visits, count = stream.visits, 0
+    is_periodic = is_rare([visits[run[0]].day for run in runs])
     for run in runs:
         theirs, mine = [p for p in run if p in owners], [p for p in run if p not in owners]
-        if len(_screens(stream, theirs)) > 1 and not (mine and theirs[0] < mine[-1] and mine[0] < theirs[-1]):
+        if len(_screens(stream, theirs)) > 1 and (
+            is_periodic or not (mine and theirs[0] < mine[-1] and mine[0] < theirs[-1])
+        ):
             values = {
                 text for place in mine for hint in visits[place].hints if hint.is_in_title for text in hint.values
             }

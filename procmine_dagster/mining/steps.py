@@ -176,7 +176,8 @@ class Neighbourhood:
         """Whether a step of another routine attends most of these runs and nothing else, so that the two are one."""
         found = self.rivals[screen].places
         is_exclusive = len(set().union(*found.values())) / self.sampled >= NEARLY_ALL * len(self.stream.places[screen])
-        return is_exclusive and len(found) >= MOST * len(self.runs) and not self._is_other_job(screen)
+        is_usual = len(found) >= max(MOST * len(self.runs), min(len(self.runs), SEVERAL))
+        return is_exclusive and is_usual and not self._is_other_job(screen)
 
     def _is_other_job(self, screen: int) -> bool:
         return any((screen, step) in self.stream.separate_jobs for step in self.steps)
