@@ -14,6 +14,7 @@ MIN_PAGES = 3
 _ADDRESS = re.compile(r"(?:https?://)?(?:[^/@\s]*@)?([\w⟦⟧.-]+(?::[a-z0-9]+⟧[\w.-]*)?)(?::\d+)?(/[^?#]*)?(?:[?#].*)?")
 _ADDRESS_AS_TITLE = re.compile(r"https?://\S+|(?:[a-z0-9-]+\.)+[a-z]{2,}/\S*|www\.\S+")
 _NAME = re.compile(r"(?!.*\d{3})(?=.*[^\W\d])\w[\w&+.'’ -]{1,31}")
+_NUMBER = re.compile(r"\d{3,}")
 _FILE = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|csv|txt|png|jpe?g)$", re.IGNORECASE)
 _OPENED_WITH = {"docx": "Word", "xlsx": "Excel", "xlsm": "Excel", "pptx": "PowerPoint"}
 _NOT_SITES = keys(RULES["page_words"]) | keys(RULES["everyday_words"])
@@ -65,6 +66,7 @@ def name_sites(pages: Iterable[Page]) -> dict[Page, str]:
         if not name:
             by_host[page.host].append(page)
     hostless = by_host.pop("", [])
+    sites = recurring - Counter({part: recurring[part] for part in _headings(hostless)})
     host_names = {host: _name_host(host, its_pages, recurring) for host, its_pages in by_host.items()}
     learnt = {key(name): name for name in sorted(host_names.values()) if name}
     for host, its_pages in by_host.items():
@@ -72,11 +74,11 @@ def name_sites(pages: Iterable[Page]) -> dict[Page, str]:
     for page in hostless:
         last, first = page.parts[-1], page.parts[0]
         # A site that opens its titles with its name also has sections that recur at the end, but less often.
-        end = first if recurring[first] > recurring[last] else last
+        end = first if sites[first] > sites[last] else last
         names[page] = (
             learnt.get(key(last))
             or learnt.get(key(first))
-            or (end if recurring[end] else "PDF viewer" if first.lower().endswith(".pdf") else "")
+            or (end if sites[end] else "PDF viewer" if first.lower().endswith(".pdf") else "")
         )
     return names
 
@@ -118,6 +120,23 @@ def _recurring_ends(names: dict[Page, str]) -> Counter[str]:
     return Counter(
         {part: n for part, n in at_ends.items() if n >= MIN_PAGES and n > 3 * elsewhere[part] and _could_be_site(part)}
     )
+
+
+def _headings(pages: list[Page]) -> set[str]:
+    """Phrases that take turns beside one kind of record, as jobs do in "Call after offers - Application 191797".
+
+    Two sites may show one record too, but their names are not both written as a sentence is.
+    """
+    beside: dict[tuple[int, str], set[str]] = defaultdict(set)
+    for parts in (page.parts for page in pages if len(page.parts) == 2):
+        for side in (0, 1):
+            if _is_sentence(parts[side]) and _NUMBER.search(parts[1 - side]):
+                beside[side, _NUMBER.sub("#", parts[1 - side])].add(parts[side])
+    return {phrase for phrases in beside.values() if len(phrases) > 1 for phrase in phrases}
+
+
+def _is_sentence(part: str) -> bool:
+    return part[:1].isupper() and part.split()[-1].islower()
 
 
 def _name_host(host: str, pages: list[Page], recurring: Counter[str]) -> str:

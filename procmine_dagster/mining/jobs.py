@@ -30,7 +30,7 @@ class _Title:
     @classmethod
     def of(cls, tokens: list[Token]) -> "_Title":
         title = cls([], [[]])
-        for is_mark, group in groupby(_with_roles(tokens), lambda pair: pair[0]):
+        for (is_mark, _), group in groupby(_with_roles(tokens), lambda pair: (pair[0], is_pseudonym(pair[1][1]))):
             found = [token for _, token in group]
             if is_mark:
                 title.marks[-1] = found

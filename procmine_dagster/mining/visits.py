@@ -25,6 +25,7 @@ from procmine_dagster.mining.model import Stay
 from procmine_dagster.mining.screens import Screen, find_screens
 
 FEW_VISITS = 4  # one case may well have this many visits to a screen
+_PAGE_NAME = re.compile(r"[A-Za-z][A-Za-z_-]{2,}")
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def find_visits(activities: pd.DataFrame, gap_minutes: float) -> Visits:
     is_after_pause = ((starts - np.roll(ends, 1) > gap_minutes * 60_000) | (days != np.roll(days, 1))).tolist()
 
     numbers: dict[tuple[str, str], int] = {}
-    shown = list(map(cache(_shown), titles, urls, groups))
+    shown = list(map(cache(_shown), apps, titles, urls, groups))
     windows = [numbers.setdefault(window, len(numbers)) for window in zip(apps, shown, strict=True)]
     stays = [row for row, window in enumerate(windows) if not row or is_after_pause[row] or window != windows[row - 1]]
     screens, screen_of, title_values = find_screens(
@@ -103,10 +104,14 @@ def find_visits(activities: pd.DataFrame, gap_minutes: float) -> Visits:
     )
 
 
-def _shown(title: str, url: str, group: str) -> str:
-    """A system may keep the record's number out of the title, and have it in the address."""
+def _shown(app: str, title: str, url: str, group: str) -> str:
+    """A system may have the record's number only in the address, and the page's name too if all pages share a title."""
     number = address_id(url) if url and group not in knowledge.load("mining")["general_groups"] else ""
-    return f"{title} {number}" if title and number and not any(map(str.isdigit, title)) else title or url
+    if not (title and number) or any(map(str.isdigit, title)):
+        return title or url
+    page = url.rpartition(number)[0].partition("?")[0].rstrip("/").rpartition("/")[2]
+    is_named = title == app and _PAGE_NAME.fullmatch(page)
+    return f"{re.sub('[-_]', ' ', page).capitalize() if is_named else title} {number}"
 
 
 def _spans(lengths: np.ndarray, firsts: list[int]) -> np.ndarray:

@@ -103,6 +103,19 @@ def test_a_recurring_person_company_or_section_is_not_a_site(ending):
     assert set(resolve(*(("Safari", f"Page {n} - {ending}") for n in range(5)))["app"]) == {"Other website"}
 
 
+@pytest.mark.parametrize("layout", ["{job} - Application {number}", "Application {number} | {job}"])
+def test_jobs_that_take_turns_beside_a_record_are_not_sites(layout):
+    jobs = ["Call after offers", "Validate application"]
+    titles = [layout.format(job=job, number=191_790 + n) for job in jobs for n in range(4)]
+    resolved = resolve(*(("Safari", title) for title in titles))
+    assert (set(resolved["app"]), resolved["title"].tolist()) == ({"Other website"}, titles)
+
+
+def test_two_sites_that_show_one_record_stay_sites():
+    rows = [("Safari", f"Order {4_100 + n} - {site}") for site in ("Packwise", "Mijn boekhouding") for n in range(4)]
+    assert set(resolve(*rows)["app"]) == {"Packwise", "Mijn boekhouding"}
+
+
 def test_one_page_seen_often_is_not_a_site():
     assert set(resolve(*[("Safari", "Soup - Good Recipes")] * 9)["app"]) == {"Other website"}
 

@@ -31,6 +31,7 @@ def clerk(layout: str, days: int = 4) -> Capture:
         "{name} - {job} - {number}",
         "{job} - Case {number} - {firm}",
         "{job} ({name})",
+        "{job} {name} {number}",
     ],
 )
 def test_jobs_that_share_a_layout_are_processes_of_their_own(layout):
@@ -85,6 +86,15 @@ def test_the_number_may_be_only_in_the_address():
     for row in capture.rows:
         row["title"], number = row["title"].split("/")
         row["url"] = f"https://loans.example/case/{number}"
+    assert capture.discover().is_exact()
+
+
+@pytest.mark.parametrize("address", ["https://loans.example/{job}/{number}", "https://loans.example/{job}?id={number}"])
+def test_the_job_may_be_only_in_the_address_where_every_page_has_the_site_for_its_title(address):
+    capture = clerk("{job}/{number}")
+    for row in capture.rows:
+        job, number = row["title"].split("/")
+        row["title"], row["url"] = "Loans", address.format(job=job.lower().replace(" ", "-"), number=number)
     assert capture.discover().is_exact()
 
 
