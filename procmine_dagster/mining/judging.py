@@ -144,7 +144,7 @@ class _Work:
         return surprise(pieces - 1, tries - 1, max(chance, least_chance))
 
     def by_records(self) -> Sign:
-        is_known = bool(self.systems or self.numbered or (self.documents and self.is_long))
+        is_known = bool(self.systems or self.numbered or (self.documents and (self.special or self.is_long)))
         # Work may be done on a site that is presumed to be leisure, but then always on the same pages of it.
         is_work = self.is_mostly_work or not any(self.stream.screens[step].is_open_ended for step in self.usual)
         if not (is_known or (self.is_long and self.is_lasting and is_work)):

@@ -94,10 +94,9 @@ class _Merger:
         travelling = {form.group for form in singles if self._travels(form, frame, own)}
         varying = rare | travelling
         if word_count(frame[1]) >= 2:
-            # Documents named alike are a series.
-            values = travelling | {form.group for form in singles if is_general and len(form.days) < SEVERAL}
-            varying |= values
-            if len(values) >= max(2, MOST * len(singles)):
+            series = {form.group for form in singles if is_general and len(form.days) < SEVERAL}  # named alike
+            varying |= series
+            if len(travelling) >= max(2, MOST * len(singles)) or len(series) == len(groups):
                 return [[group for group in groups if group[0].group in varying or group[0].frame == frame]]
         if len(groups) >= SEVERAL and any(token.endswith(BLANK) for token in frame[1] + frame[2]):
             varying |= {form.group for form in singles}  # beside a record's number, many different words describe it
