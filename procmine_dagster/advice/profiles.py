@@ -213,9 +213,7 @@ def _what_it_is(reading: Reading, category: Category, main: Step) -> str:
     if main.act in ("use", *READING_ACTS) or reading.is_one_screen:
         places = listed((step.place for step in reading.path), 3)
         if reading.distinct_hints > reading.evidence.runs / 2:
-            return (
-                f"Works through one record after another in {places}; the capture does not show what is done to each."
-            )
+            return f"Works through one record after another in {places}; the capture is too thin to say what is done."
         return f"Repeated visits to {places}; the capture is too thin to say what they produce."
     sources = [step for step in others if step.no < main.no or (step.act in READING_ACTS and step.app != main.app)]
     named = listed((_short(step, main) for step in sources), 3)

@@ -23,6 +23,7 @@ CHANGES_NAME = "changes.md"
 SETTING = "setting."  # opens the key of each setting's fingerprint
 # A smaller move in yearly hours is what a few more days of capture give by chance.
 NOTABLE_SHARE = 0.1
+_MOST_DECISIONS = 5  # the report has them all, with their reasons
 
 
 @dataclass(frozen=True)
@@ -85,12 +86,13 @@ def _causes(before: Version, after: Version) -> dict[Cause, str]:
         }
         changed = {key for key, differs in shown.items() if differs}
     settings = sorted(key.removeprefix(SETTING) for key in changed if key.startswith(SETTING))
-    added = [text for text in new.review.decisions if text not in old.review.decisions]
+    added = [text.partition(" Reason given:")[0] for text in new.review.decisions if text not in old.review.decisions]
+    more = [f"And {len(added) - _MOST_DECISIONS} more."] * (len(added) > _MOST_DECISIONS)
     checks = [f"{c.server}, “{c.operation}”, was added" for c in new.connector_checks if c not in old.connector_checks]
     checks += [f"{c.server}, “{c.operation}”, ended" for c in old.connector_checks if c not in new.connector_checks]
     texts: dict[Cause, str] = {
         "data": f"the capture now covers {new.meta.window}",
-        "decision": " ".join(map(sentence, added[:3])) or "a decision was taken back",
+        "decision": " ".join(added[:_MOST_DECISIONS] + more) or "a decision was taken back",
         "setting": f"{listed(settings)} changed",
         "check": listed(checks),
         "release": "procmine was upgraded",

@@ -177,8 +177,8 @@ def what_would_sharpen(facts: Facts, processes: list[Row]) -> list[str]:
         steps.append("Give the real hourly rate or salary: the money figures rest on a placeholder.")
     if coverage["sampled_day_count"]:
         steps.append("Send the tracker's database, which has every row of the sampled days.")
-    if automated:
-        top = max(automated, key=lambda process: process["savings"]["annual_hours_saved"]["base"])
+    if unpiloted := [p for p in automated if p["automation"]["shares"]["source"] != "pilot"]:
+        top = max(unpiloted, key=lambda process: process["savings"]["annual_hours_saved"]["base"])
         steps.append(f"Watch a few runs of “{top['name']}” with the person, to test which steps are really mechanical.")
     if automated and not all(p["automation"]["automation_cost"]["is_quoted"] for p in automated):
         rate = ", or give a builder's rate" * (cost["builder_rate_source"] != "given")

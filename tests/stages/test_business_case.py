@@ -185,3 +185,21 @@ def test_a_setting_is_named_as_the_cause_and_a_stripped_term_leaves_the_history(
     ]
     assert [path.name for path in kept if "shipstation" in path.read_text(encoding="utf-8").casefold()] == []
     assert ledger_of(client).processes[0].automation.at_headcount.unverified
+
+
+def test_with_no_day_before_a_go_live_other_work_on_its_screens_is_no_successor(tmp_path):
+    inbox = {"app": "OUTLOOK", "title": "Inbox - Outlook", "url": ""}
+    rows = office_rows(5)
+    orders = next(row for row in rows if "NetSuite" in row["title"])
+    shown = {"Zendesk": inbox, "Acrobat": inbox}
+    rows = [row | next((shown[app] for app in shown if app in row["title"] + row["app"]), {}) for row in rows]
+    rows = [
+        row | {"url": orders["url"], "title": row["title"].replace("ShipStation", "NetSuite")}
+        if "ShipStation" in row["title"]
+        else row
+        for row in rows
+    ]
+    client = analyse(make_client(tmp_path, rows))
+    first, _ = ledger_of(client).processes
+    [live] = decide(client, Decision(process=first.id, live_since=date(2020, 1, 1))).go_lives
+    assert (live.successor_ids, live.hours_saved_per_year) == ([], None)

@@ -101,7 +101,8 @@ def _work_around(task: Task[dict[str, Earlier]], live_id: str, day: date) -> dic
             screens[step["app"], step["screen"]] += share
         rate_after = (starts[process_id] >= day).sum() / max(days_after, 1)
         rate_before = (starts[process_id] < day).sum() / max(days_before, 1)
-        if earlier and process_id in earlier.listed_ids and not rate_before:  # the window no longer reaches back to it
+        # Where the window does not reach back, only an earlier analysis can show that a process is new.
+        if not rate_before and (process_id in earlier.listed_ids if earlier else not days_before):
             rate_before = rate_after
         work[process_id] = Work(shares, screens, rate_before, rate_after)
     return work

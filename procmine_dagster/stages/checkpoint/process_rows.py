@@ -140,7 +140,7 @@ class _Checkpoint:
         self.log: list[dict[str, Any]] = []
 
     def note(self, decision: Decision, text: str, *, is_applied: bool = True) -> None:
-        reason = f" Reason given: {decision.reason}" if decision.reason and is_applied else ""
+        reason = f" Reason given: {wording.sentence(decision.reason)}" if decision.reason and is_applied else ""
         self.log.append({"process_id": decision.process, "text": text + reason, "is_applied": is_applied})
 
     def merge(self, decision: Decision, target: str) -> None:
