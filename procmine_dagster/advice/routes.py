@@ -141,9 +141,10 @@ def choices(subject: Subject, settings: Settings) -> list[Choice]:
         Choice("internal_app", target, steps, is_among(target, settings.internal_apps)),
         Choice("current_stack", target, own or steps, is_native, feature or "built-in automation"),
         *(Choice("current_automation_tool", tool, steps, not needs_claude) for tool in tools[:1]),
+        claude,
+        # A new platform is an investment, so it never leads. It can pay where a seat for everyone does not.
         Choice("n8n", "n8n", steps, may_buy and is_wide),
         Choice("gumloop", "Gumloop", steps, may_buy and not is_wide),
-        claude,
     ]
     is_much_drafted = subject.share(*claude.steps) - subject.share(*steps) >= DRAFTED_SHARE
     return sorted(found, key=lambda choice: (not choice.is_offered, is_much_drafted and choice is not claude))

@@ -126,6 +126,7 @@ def _process(facts: TeamFacts, line: Row) -> Row:
         "members": [{"role": facts.role(person), "process_id": key} for person, key in facts.processes_of(line)],
         "verdict": line["verdict"],
         "why": process.automation.why if process.automation else "",
+        "redesign": process.automation.approach if process.automation and line["verdict"] == "redesign" else "",
         "annual_hours": line["annual_hours"],
         "automatable_pct": line["automatable_pct"],
         "at_headcount": None if process.live_since else at_headcount(line),

@@ -35,6 +35,7 @@ class TeamProcess(Returns):
     people_count: int
     verdict: Verdict | None = Field(description="Null where it is detailed for nobody.")
     why: str
+    redesign: str = Field("", description="The change to make instead, where that is the verdict.")
     annual_hours: Number
     automatable_pct: Number = Field(description="What automating would free, whatever the verdict.")
     hours_saved_per_year: Estimate

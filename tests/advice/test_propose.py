@@ -21,8 +21,7 @@ THREE_APPS = evidence(
         (BOOKINGS, {}, "claude_cowork", "Claude"),
         (BRIEFING, {"automation_tools": ["Zapier"], "automation_owner": True}, "claude_cowork", "Claude"),
         (BOOKINGS, {"automation_tools": ["Zapier"]}, "current_automation_tool", "Zapier"),
-        (BOOKINGS, {"automation_owner": True}, "gumloop", "Gumloop"),
-        (THREE_APPS, {"automation_owner": "IT lead"}, "n8n", "n8n"),
+        (BOOKINGS, {"automation_owner": True}, "claude_cowork", "Claude"),
     ],
 )
 def test_the_first_route_that_fits_is_taken(process, settings, route, tool):
@@ -155,3 +154,9 @@ def test_a_client_with_a_tool_and_an_owner_uses_it_and_effort_follows_the_work()
     assert (effort.system_count, effort.step_count, effort.document_count, effort.free_text_count) == (4, 5, 1, 1)
     assert "read the PDFs" in proposal.approach["automate"]
     assert proposal_of(process, automation_tools=["Zapier"]).tool == "Claude"
+
+
+@pytest.mark.parametrize(("process", "platform"), [(BOOKINGS, "gumloop"), (THREE_APPS, "n8n")])
+def test_a_new_platform_is_offered_to_an_owner_but_never_leads(process, platform):
+    proposals = advice.propose([(process, profile_of(process))], Settings(automation_owner="IT lead"), ())
+    assert [proposal.route for proposal in proposals if proposal.is_offered] == ["claude_cowork", platform]
