@@ -19,6 +19,7 @@ from procmine_dagster.errors import GateError
 
 # People are built in batches, each in one transaction: memory stays flat and a killed run keeps what it finished.
 BATCH_SIZE = 10
+BATCH_ROWS = 250_000  # for a stage with no heavy step, whose every batch costs the planning of its query
 
 
 def _build(
@@ -41,7 +42,8 @@ def _build(
     if not is_whole and (gone := [person for person in stale if person not in wanted]):
         with _transaction(connection):
             _forget(connection, stage, gone)
-    batches = [people[start : start + BATCH_SIZE] for start in range(0, len(people), BATCH_SIZE)]
+    size = _batch_size(connection, stage, len(wanted)) if len(people) > 1 else 1
+    batches = [people[start : start + size] for start in range(0, len(people), size)]
     with closing(run_batches(connection, stage, plan, batches)) as outputs:
         for batch, results in zip(batches, outputs, strict=True):
             with _transaction(connection):
@@ -55,6 +57,14 @@ def _build(
                 if stage.is_split_by_person:
                     tables.record_row_digests(connection, stage)
     return people, not is_whole and freshness.verdicts.get(stage.name, (False,))[0]
+
+
+def _batch_size(connection: DuckDBPyConnection, stage: Stage, team_size: int) -> int:
+    if stage.step and stage.step.is_heavy:
+        return BATCH_SIZE
+    largest = "select max(estimated_size) from duckdb_tables() where table_name in ?"
+    [(rows,)] = connection.execute(largest, [list(stage.reads)]).fetchall()
+    return max(1, BATCH_ROWS * team_size // (rows or 1))
 
 
 def check(

@@ -59,6 +59,7 @@ def test_a_new_home_with_a_new_key_gives_the_same_bytes(client, tmp_path):
 
 def test_one_more_day_rebuilds_one_person_and_equals_a_forced_run(tmp_path, monkeypatch):
     monkeypatch.setattr(runner, "BATCH_SIZE", 2)
+    monkeypatch.setattr(runner, "BATCH_ROWS", 1)
     client = Client(tmp_path, "team")
     for number in range(3):
         write_capture(client.inbox / f"desk{number}" / "capture.csv", office_rows(days=5, orders=3 + number))
