@@ -51,6 +51,7 @@ def test_a_defined_process_is_measured_labelled_and_taken_back(writer):
     )
     assert table(writer, "select per_run_min from workload where process_id = 'handbook'") == [{"per_run_min": 150}]
     assert "Defined by the operator" in report_of(writer)
+    assert "Renamed" not in report_of(writer)
     assert len(found) == 3
     assert len(teach(writer, undo=["handbook"])) == 2
     assert "operator defined" not in report_of(writer)

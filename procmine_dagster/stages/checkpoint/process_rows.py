@@ -184,7 +184,7 @@ class _Checkpoint:
             self.note(decision, f"Step {step.label} is to stop.")
         changes = {
             "is_selected": (select, "Selected for detail." if select else "Left out of the detail."),
-            "name": (decision.name, "Renamed."),
+            "name": (decision.name, "Named by the operator." if decision.is_lesson else "Renamed."),
             "runs_per_year": (decision.runs_per_year, f"Frequency set to {decision.runs_per_year} runs a year."),
             "verdict": (decision.verdict, f"Verdict set to {str(decision.verdict).replace('_', ' ')}."),
             "build_cost": (decision.build_cost, f"Build quoted at {wording.number(decision.build_cost or 0)}."),
