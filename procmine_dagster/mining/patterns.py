@@ -35,13 +35,16 @@ class Patterns:
             for window, seconds in shown[subject].items()
             if seconds >= WORK_SECONDS
         }
-        usual_share = fmean(shares.values(), [subject.by_feature[anchor] for subject in subjects])
-        if min(len(titles), len(main)) < MIN_SUBJECTS or usual_share <= MOST:
+        # What turns up mostly beside other work, as a handbook does, is no work of its own.
+        is_mostly_main = _seconds(anchor, main) > MOST * _seconds(anchor, subjects)
+        if min(len(titles), len(main)) < MIN_SUBJECTS or not is_mostly_main:
             return None
         if anchor.is_of_documents:
             is_pattern = self._are_named_alike(anchor, [shown[subject].most_common(1)[0][0] for subject in main])
         else:  # any subjects on one topic have words of their own, so the anchor must carry its part
-            is_pattern = fmean(subject.by_feature[anchor] / shown[subject].total() for subject in main) >= SOME
+            carried = fmean(subject.by_feature[anchor] / shown[subject].total() for subject in main)
+            usual_share = fmean(shares.values(), [subject.by_feature[anchor] for subject in subjects])
+            is_pattern = carried >= SOME and usual_share > MOST
         return (features, main) if is_pattern else None
 
     def _with_own_words(self, anchor: Feature, subjects: list[Subject]) -> tuple[Feature, ...]:
@@ -72,6 +75,10 @@ class Patterns:
         """A title made only of words that other titles have is one more mix of this person's usual topics."""
         has_number = not all(map(str.isalpha, document.tokens))
         return has_number or any(self._subject_counts[Feature(document.group, word)] == 1 for word in document.words)
+
+
+def _seconds(feature: Feature, subjects: list[Subject]) -> int:
+    return sum(subject.by_feature[feature] for subject in subjects)
 
 
 def _frames(word: str, document: Window) -> set[str | int]:
