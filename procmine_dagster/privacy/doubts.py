@@ -19,7 +19,7 @@ UNKNOWN = "is neither an ordinary word nor a known working name"
 
 _HUMP = re.compile(r"(?<=[a-zà-ÿčěřšž])(?=[A-ZÀ-ÞČŘŠŽ])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _OPEN = (Sense.EITHER, Sense.FOREIGN)
-_OFFICE_LISTS = ("things", "places", "trades", "particles", "rarely_given", "given_or_word")
+_OFFICE_LISTS = ("words", "things", "places", "trades", "particles", "rarely_given", "given_or_word")
 _TO_A_PERSON = r"(?:<addressing>|<parties>|<people>):? "
 _AFTER_A_NAME = re.compile(rf"{BLANK} (?:(?:and|und|&) )?\Z")  # the rest of one that is gone, or the next of a list
 _INITIAL = re.compile(r"(?<![\w.])[^\W\d_]\.\Z")

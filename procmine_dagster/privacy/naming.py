@@ -92,18 +92,25 @@ def work_evidence(
     return "work_channel" if has_channel else "work_tools"
 
 
+def apps_inside(steps: Sequence[FoundStep], evidence: str) -> set[str]:
+    """The apps and sites that are surely part of a named process's runs, and so of this person's work."""
+    inside = (step for step in steps if step.is_on_path and (step.is_tied or step.is_enclosed))
+    apps = {step.app for step in inside if not step.is_in_private_window} - {OTHER_APP, OTHER_WEBSITE}
+    return apps if evidence in NAMING_EVIDENCE else set()
+
+
 def is_step_shown(
     step: FoundStep,
     steps: Sequence[FoundStep],
     evidence: str,
     tools: WorkTools,
-    systems: Collection[str],
+    work_apps: Collection[str],
     share_in_work: float,
 ) -> bool:
     """A window that only comes before or after a process does not share in its evidence, however often it does.
 
-    `steps` are all of its process's, and `share_in_work` is the share of all visits to its screen that fall in
-    processes with evidence.
+    `steps` are all of its process's, `work_apps` are inside any process, and `share_in_work` is the share of all
+    visits to its screen that fall in processes with evidence.
     """
     if evidence == "released" or evidence not in NAMING_EVIDENCE:
         return evidence == "released"
@@ -115,15 +122,13 @@ def is_step_shown(
         return tools.is_business_system(step.app) or step.is_tied or is_usual
     if step.is_in_private_window:
         return step.is_on_path and step.is_tied
-    is_part = not step.is_open_to_anyone or step.is_enclosed or step.app in systems or _is_on_topic(step, steps)
+    is_part = not step.is_open_to_anyone or step.is_enclosed or step.app in work_apps or _is_on_topic(step, steps)
     return step.is_tied or (step.is_on_path and is_dedicated and is_part)
 
 
 def _is_on_topic(step: FoundStep, steps: Sequence[FoundStep]) -> bool:
-    """Whether it has a word, or its site, in common with a step that is surely part of the run."""
+    """Whether it has a word in common with a step that is surely part of the run."""
     sure = [other for other in steps if other.is_tied or other.is_enclosed or not other.is_open_to_anyone]
-    if step.app != OTHER_WEBSITE and any(other.app == step.app for other in sure):
-        return True
     said = {word for other in sure for word in words(other.screen)}
     return any(len(word) >= TOPIC_LETTERS and word in said for word in words(step.screen))
 

@@ -54,6 +54,7 @@ def test_what_cannot_be_cleared_is_withheld(text, name):
         "Nabellen offertes - Application",
         "Updated Tourenplan.xlsx",
         "… - Bericht (HTML)",
+        "Skimmed labour and materials.",
         "Product KPIs",
         "AP_Register.xlsx",
         "Sent the run to authorise it",

@@ -112,6 +112,15 @@ def test_a_system_that_holds_work_records_names_a_process_without_ids(tmp_path):
     assert "Deposits.xlsx" in report_of(client)
 
 
+def test_a_site_inside_one_process_is_also_shown_at_the_edge_of_another(tmp_path):
+    def bank(page):
+        return ("chrome", f"{page} - Tellerly - Google Chrome", "tellerly.example", 60)
+
+    matching = [bank("Statements"), ("chrome", "Match {id} - Xero", "go.xero.com", 90), ("EXCEL", "Cash.xlsx", "", 40)]
+    rows = afternoons(matching, runs=5, mornings=[*ORDERS[:2], bank("Deposits"), *ORDERS[2:]])
+    assert "Statements" in report_of(analyse(make_client(tmp_path, rows)))
+
+
 def test_a_job_board_is_named_as_a_step_of_recruiting(tmp_path):
     steps = [
         ("chrome", "Review applicant - Greenhouse", "app.greenhouse.io", 120),

@@ -177,12 +177,13 @@ def _name(task: Task[Inputs]) -> dict[str, Rows]:
     is_in_work = rows["cluster_no"].map(evidence).isin(naming.NAMING_EVIDENCE)
     shares = _share_of_screen(rows, is_in_work)
     share_in_work = shares.groupby([rows["cluster_no"], rows["step_no"]]).mean().to_dict()
+    work_apps = {app for number in clusters for app in naming.apps_inside(steps[number], evidence[number])}
     shown = {
         (number, step.step_no): step
         for number in clusters
         for step in steps[number]
         if naming.is_step_shown(
-            step, steps[number], evidence[number], tools, systems, share_in_work[number, step.step_no]
+            step, steps[number], evidence[number], tools, work_apps, share_in_work[number, step.step_no]
         )
     }
     named = naming.named_apps(rows["app"].unique(), shown.values(), tools)
