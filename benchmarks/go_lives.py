@@ -83,13 +83,12 @@ def trial(name: str, style: str, seed: int, home: Path) -> Trial:
     (client.inbox / "client.toml").write_text(f'timezone = "{trade.timezone}"\n')
     write_activities(Simulation(trade, style, [row for row in rows if row.start_ms < start * 1000], {}), client.inbox)
     process_id = _id_of(
-        process.name, rows, _analyse(client, "process_rows", "select process_id, activity_id from process_rows")
+        process.name, rows, _analyse(client, "ledger", "select process_id, activity_id from process_rows")
     )
     (client.inbox / "decisions.toml").write_text(f'[[decision]]\nprocess = "{process_id}"\nlive_since = {LIVE_SINCE}\n')
     write_activities(Simulation(trade, style, rows, {}), client.inbox)
-    [(low, measured, high)] = _analyse(client, "go_lives", "select hours_low, hours, hours_high from go_lives") or [
-        (0, 0, 0)
-    ]
+    found = _analyse(client, "go_lives", "select hours_low, hours, hours_high from go_lives where hours is not null")
+    [(low, measured, high)] = found or [(0, 0, 0)]
     return Trial(client.name, saved / 3600 * DAYS_A_YEAR / days, low, measured, high)
 
 

@@ -164,6 +164,7 @@ counted as (
         s.*,
         coalesce(sum(r.run_count) filter (not r.is_after), 0)::bigint as runs_before,
         coalesce(sum(r.run_count) filter (r.is_after), 0)::bigint as runs_after,
+        s.days_before < 5 or coalesce(sum(r.run_count) filter (not r.is_after), 0) = 0 as lacks_before,
         coalesce(var_samp(r.run_count) filter (not r.is_after) / s.days_before, 0)
         + coalesce(var_samp(r.run_count) filter (r.is_after) / s.days_after, 0) as daily_error
     from sides as s
@@ -218,20 +219,21 @@ corrections as (
     group by c.person, c.process_id, c.runs_before, c.runs_after, c.days_before, c.days_after
 ),
 
--- Once the window has moved past the go-live, the last analysis before it stands in for the earlier days.
+-- Once the window has moved past the go-live, or its earlier runs are no longer told from other work, the last analysis
+-- before it stands in for the earlier days.
 rates as (
     select
         c.*,
         b.days_per_year,
         b.hourly_rate,
         e.per_run_min as earlier_run_min,
-        e.process_id is not null and c.days_before < 5 as is_from_earlier,
-        if(e.process_id is not null and c.days_before < 5, e.run_count, c.runs_before) as count_before,
+        e.process_id is not null and c.lacks_before as is_from_earlier,
+        if(e.process_id is not null and c.lacks_before, e.run_count, c.runs_before) as count_before,
         if(
-            e.process_id is not null and c.days_before < 5, e.runs_per_year,
+            e.process_id is not null and c.lacks_before, e.runs_per_year,
             c.runs_before * b.days_per_year / nullif(c.days_before, 0)
         ) as rate_before,
-        c.runs_after * if(c.days_before < 5, 1, w.work_per_run) * b.days_per_year / nullif(c.days_after, 0)
+        c.runs_after * if(c.lacks_before, 1, w.work_per_run) * b.days_per_year / nullif(c.days_after, 0)
             as rate_after
     from counted as c
     inner join corrections as w on c.person = w.person and c.process_id = w.process_id
@@ -296,11 +298,11 @@ part_changes as (
     group by person, process_id, app, is_gone_or_new
 ),
 
--- A difference within two standard errors is no change, either way. The count of runs is itself good to about 8%.
+-- A difference that chance explains at 90% is no change, either way. The count of runs is itself good to about 8%.
 part_kinds as (
     select
         *,
-        abs(run_before - run_after) > 2 * sqrt(error + pow(0.08 * run_before, 2)) as is_changed
+        abs(run_before - run_after) > 1.645 * sqrt(error + pow(0.08 * run_before, 2)) as is_changed
     from part_changes
 ),
 
@@ -377,7 +379,12 @@ sized as (
 ranged as (
     select
         *,
-        if(hours_before + hours_after is null, null, saved_min * units_per_year / 60) as saved,
+        case
+            when hours_before + hours_after is null or count_before = 0 then null
+            -- If the runs before are no longer found either, finding none since proves nothing.
+            when days_before >= 5 and runs_before + runs_after = 0 then null
+            else saved_min * units_per_year / 60
+        end as saved,
         case
             when not has_runs or is_by_run and not is_steady then hours_before - hours_after
             else run_fall_min * rate_after / 60

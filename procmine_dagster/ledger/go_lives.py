@@ -31,6 +31,8 @@ def _entry(facts: Facts, row: Row) -> Row:
 def _working(row: Row) -> str:
     if not row["days_after"]:
         return "No working day has been captured since, so it is too early to say."
+    if row["hours"] is None and row["days_before"]:
+        return "No run of it is found in the days before, so there is nothing to compare."
     if row["hours"] is None:
         return "No day before it is in this window or in an earlier analysis, so there is nothing to compare."
     change = f"{counted(abs(row['saved_min']), 'minute')} {'more' if row['saved_min'] < 0 else 'less'}"

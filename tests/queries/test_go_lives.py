@@ -11,7 +11,7 @@ BEFORE = (("Mail", "Order", 2), ("Books", "New order", 4), ("Drive", "Orders", 1
 WITHOUT_READING = (("Books", "Prefilled order", 4), ("Drive", "Orders", 1))
 
 
-def measured(after, pieces_a_day=10, pieces_a_run=1):
+def measured(after, pieces_a_day=10, pieces_a_run=1, is_found_before=True):
     """Ten pieces of work a day before. `pieces_a_run` is how many of them discovery has taken for one run since."""
     activities, rows = [], []
     for number, day in enumerate(DAYS):
@@ -29,7 +29,7 @@ def measured(after, pieces_a_day=10, pieces_a_run=1):
         cost_basis=[{"days_per_year": 240, "hourly_rate": 50}],
         earlier_workloads="process_id varchar, per_run_min double, runs_per_year double, run_count bigint",
         clean_activities=activities,
-        process_rows=rows,
+        process_rows=[row for row in rows if is_found_before or row["day"] >= DAYS[20]],
     )
     return found
 
@@ -61,3 +61,7 @@ def test_the_saving_is_the_time_taken_out_of_the_work_that_came(after, pieces_a_
     found = measured(after, pieces_a_day, pieces_a_run)
     assert found["hours"] == pytest.approx(hours, abs=1 if pieces_a_run == 1 else 10)
     assert found["hours_low"] <= hours <= found["hours_high"]
+
+
+def test_with_no_run_found_before_it_nothing_is_measured():
+    assert measured(WITHOUT_READING, is_found_before=False)["hours"] is None
