@@ -64,10 +64,10 @@ def resolve_apps(rows: pd.DataFrame, settings: AppSettings) -> pd.DataFrame:
     The result has `app`, `title`, `function_group`, `noise_reason` and `discard_reason`. Pass all of a person's
     rows at once: a site that is not in the catalogue is recognised by its name recurring across pages.
     """
-    seen: dict[tuple[str, str, str], int] = {}
-    columns = (rows[name].fillna("").tolist() for name in ("app", "title", "url"))
-    codes = np.array([seen.setdefault(window, len(seen)) for window in zip(*columns, strict=True)], dtype=np.intp)
-    windows = [_Window(program.strip(), title.strip(), url.strip()) for program, title, url in seen]
+    columns = rows[["app", "title", "url"]].fillna("")
+    codes = columns.groupby(list(columns), sort=False).ngroup().to_numpy()
+    firsts = columns.take(np.unique(codes, return_index=True)[1])
+    windows = list(map(_Window, *(map(str.strip, firsts[name].tolist()) for name in columns)))
     distinct = pd.DataFrame(_resolve(windows, _Overrides(settings)), columns=list(_Resolved._fields), dtype="str")
     resolved = distinct.take(codes).set_axis(rows.index)
     # A summary is content enough, and it is the only column that varies between rows of one window.

@@ -28,6 +28,7 @@ _TOKEN = re.compile(rf"{PSEUDONYM.pattern.replace('(', '(?:')}|[^\W\d_]{{2,}}|\d
 _BLANKS = re.compile(rf"{BLANK}(?: ?{BLANK})+")
 
 Place = tuple[int, int]  # a cluster's number and a step's
+Texts = tuple[str, ...]  # a row's TEXT_COLUMNS
 
 
 class Withheld(NamedTuple):
@@ -52,10 +53,14 @@ class Outgoing:
     def screens(self, rows: pd.DataFrame, screens: Mapping[Place, str]) -> dict[Place, str]:
         """The screens as they may be shown. `rows` are those of their steps."""
         exact = {}
-        for place, its_rows in rows.groupby(["cluster_no", "step_no"]):
-            runs = its_rows.drop_duplicates("case_no")
-            self._read_sample(runs.iloc[:: -(-len(runs) // SAMPLED_RUNS)])
-            titles = its_rows["title"].drop_duplicates().tolist()
+        cases = rows["case_no"].tolist()
+        texts = list(zip(*(rows[column].tolist() for column in TEXT_COLUMNS), strict=True))
+        for place, positions in sorted(rows.groupby(["cluster_no", "step_no"]).indices.items()):
+            runs: dict[int, Texts] = {}
+            for at in positions:
+                runs.setdefault(cases[at], texts[at])
+            self._read_sample(list(runs.values())[:: -(-len(runs) // SAMPLED_RUNS)])
+            titles = list(dict.fromkeys(texts[at][0] for at in positions))
             exact[place] = exact_screen(screens[place], titles * min(2, len(runs)))  # type: ignore[index]
             self._constant.update(self._find(exact[place]))
         return {place: self._blanked(screen) for place, screen in exact.items()}  # type: ignore[misc]
@@ -66,7 +71,7 @@ class Outgoing:
         pattern = _any_of(self._reasons)
         marks = {text: pseudonym("doubtful", text, self._key) for text in self._reasons}
         for column in TEXT_COLUMNS:
-            texts = changed[column].unique()
+            texts = changed[column].unique().tolist()
             changed[column] = changed[column].map(
                 {t: pattern.sub(lambda hit: marks.get(hit[0], hit[0]), t) for t in texts}
             )
@@ -83,11 +88,11 @@ class Outgoing:
         }
         return sorted(found.values(), key=lambda entry: (-entry.row_count, entry.text))
 
-    def _read_sample(self, runs: pd.DataFrame) -> None:
+    def _read_sample(self, runs: list[Texts]) -> None:
         counts: Counter[str] = Counter()
         examples: dict[str, dict[str, None]] = defaultdict(dict)
         quoted: dict[str, str] = {}  # the title that a summary repeats
-        for texts in zip(*(runs[column].tolist() for column in TEXT_COLUMNS), strict=True):
+        for texts in runs:
             title, _, summary = texts
             if title in summary and title != summary:
                 quoted[summary] = title

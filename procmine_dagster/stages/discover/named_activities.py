@@ -192,7 +192,7 @@ def _name(task: Task[Inputs]) -> dict[str, Rows]:
     shown_rows = rows[(rows["step_no"].notna() & is_shown).to_numpy()]
     outgoing = Outgoing(Review(privacy, [*keep, *named]), task.client.pseudonym_key())
     screens = outgoing.screens(shown_rows, {place: step.screen for place, step in shown.items()})
-    patterns = _pattern_names(task, set(shown_rows["activity_id"]), outgoing)
+    patterns = _pattern_names(task, set(shown_rows["activity_id"].tolist()), outgoing)
     withheld = outgoing.withheld(shown_rows, task.records("doubtful_text"))
     write_review_file(task.client, task.person, withheld)
 
@@ -229,7 +229,7 @@ def _name(task: Task[Inputs]) -> dict[str, Rows]:
 
 def _pattern_names(task: Task[Inputs], shown_ids: set[str], outgoing: Outgoing) -> list[dict[str, object]]:
     """The capture tool names whatever recurs, lunch included."""
-    captured = set(task.tables["clean_activities"]["activity_id"]) if len(task.tables["capture_patterns"]) else set()
+    captured = set(task.tables["clean_activities"]["activity_id"].tolist())
     names = []
     for pattern in task.records("capture_patterns"):
         cited = captured.intersection(pattern["activity_ids"] or ())
