@@ -80,4 +80,6 @@ def what_it_is(reading: Reading) -> str:
     if main.surface == "pdf":
         doing = "Reads" if main.label else "Reads documents in"
     each = "anew each time" if reading.evidence.cadence in ("weekly", "monthly") else "for one subject after another"
+    if reading.distinct_hints < 2:  # an operator may select what has one subject throughout
+        doing, each = doing.replace("Produces", "Works on"), "again and again"
     return f"{doing} {main.place} {each}" + (f", with {used} at hand." if used else ".")

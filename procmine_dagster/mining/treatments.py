@@ -5,7 +5,7 @@ nearly all of the anchor's subjects, and the evidence is how unlikely that would
 """
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from procmine_dagster.mining.evidence import CONVINCING, SUGGESTIVE, surprise
@@ -56,7 +56,22 @@ def find_treatments(subjects: list[Subject]) -> list[Treatment]:
             if len(members) > 1 and not _is_one_project(proposal, members):
                 taken.update(members)
                 treatments.append(Treatment(proposal.features, members, proposal.evidence))
-    return treatments
+    return _to_best_fit(treatments, apps_of)
+
+
+def _to_best_fit(treatments: list[Treatment], shown: dict[Subject, dict[Feature, str]]) -> list[Treatment]:
+    """Two treatments may share a system. A subject that joined one for that system alone may show all of the other."""
+
+    def fit(treatment: Treatment, subject: Subject) -> float:
+        return sum(feature in shown[subject] for feature in treatment.features) / len(treatment.features)
+
+    rivals = [treatment for treatment in treatments if treatment.evidence]
+    best = {subject: treatment for treatment in treatments for subject in treatment.subjects}
+    for subject, own in best.items():
+        if own.evidence and fit(own, subject) <= 1 / 2:
+            best[subject] = next((rival for rival in rivals if fit(rival, subject) == 1), own)
+    moved = (replace(one, subjects=[subject for subject in shown if best.get(subject) is one]) for one in treatments)
+    return [treatment for treatment in moved if len(treatment.subjects) > 1]
 
 
 def _members(treatment: Treatment, subjects_of: dict[Feature, list[Subject]]) -> set[Subject]:

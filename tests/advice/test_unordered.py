@@ -52,3 +52,10 @@ def test_what_has_no_named_app_claims_no_more_than_that_it_recurs():
     profile = unordered(Screen(UNNAMED, "Other", "{customer}", 35), Screen("Google Search", "Search", "{customer}", 3))
     assert profile.name == "Unnamed recurring activity"
     assert "Google" not in profile.what_it_is
+
+
+def test_new_subjects_are_claimed_only_if_the_runs_show_them():
+    found = replace(evidence(*DECK, runs=4, per_day=1, cadence="irregular"), is_ordered=False)
+    assert "for one subject after another" in profile_of(found).what_it_is
+    selected = replace(found, rows=found.rows.assign(hint=""))
+    assert profile_of(selected).what_it_is.startswith("Works on “research readout” in Google Slides again and again")

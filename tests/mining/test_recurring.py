@@ -167,3 +167,17 @@ def test_an_errand_on_many_pages_is_one_run_a_day():
 
     result = spaced(trip("Oslo", "Alder"), trip("Lyon", "Birch"), trip("Graz", "Cedar"))
     assert runs_of(result) == [[1], [2], [3]]
+
+
+def test_a_subject_goes_to_the_treatment_that_it_shows_whole():
+    def deck(firm):
+        return [("Slides", f"Quarterly {firm}.pptx"), ("Dashboards", f"{firm} usage"), ("Ledger", firm)]
+
+    def offer(firm):
+        return [("Writer", f"Offer - {firm}.docx"), ("Sheets", f"{firm} pricing.xlsx")]
+
+    firms = [*SUBJECTS, "Hazel", "Juniper"]
+    plan = {2 * run: [(deck(firms[run]), run + 1)] for run in range(5)}
+    plan |= {2 * run + 1: [(offer(firms[run]), run + 1)] for run in range(5, 8)}
+    plan[17] = [([*offer(firms[8]), *[("Ledger", firms[8])] * 8], 9, 90)]
+    assert sorted(len(process.cases) for process in month(plan).listed) == [4, 5]
