@@ -27,7 +27,7 @@ from procmine_dagster.mining.hints import DATE, TEXT, words
 from procmine_dagster.mining.joining import spacing_of
 from procmine_dagster.mining.model import Run
 from procmine_dagster.mining.routine import Routine, run_seconds
-from procmine_dagster.mining.screens import UNKNOWN_GROUPS
+from procmine_dagster.mining.screens import UNKNOWN_GROUPS, Screen
 from procmine_dagster.mining.steps import REACH, is_simple
 from procmine_dagster.mining.stream import Stream, Visit
 
@@ -93,8 +93,8 @@ class _Work:
         self.systems = [s for s in self.special if first[s].group not in UNKNOWN_GROUPS or screens[s].is_job]
         files = [screen for screen in self.own if first[screen].group in known["document_groups"]]
         self.documents = [screen for screen in files if not screens[screen].has_free_text]
-        self.series = [screen for screen in files if len(_file_words(stream, screen)) > 1]  # documents named alike
-        self.numbered = [screen for screen in files if _file_words(stream, screen) and screen in routine.numbered]
+        self.series = [screen for screen in files if len(file_words(screens[screen])) > 1]  # documents named alike
+        self.numbered = [screen for screen in files if file_words(screens[screen]) and screen in routine.numbered]
         sites = [screen for screen in self.special if screens[screen].app != OTHER_WEBSITE]
         sites += [screen for screen in self.own if first[screen].group in known["look_up_groups"]]
 
@@ -263,6 +263,6 @@ def _ids(visits: list[Visit], run: Run) -> set[str]:
     return {text for place in run for _, text in visits[place].ids}
 
 
-def _file_words(stream: Stream, screen: int) -> list[str]:
+def file_words(screen: Screen) -> list[str]:
     """The fixed words of a document's name, without its extension."""
-    return words(stream.screens[screen].text.rsplit(".", 1)[0])
+    return words(screen.text.rsplit(".", 1)[0])

@@ -12,6 +12,7 @@ from statistics import fmean
 from procmine_dagster import knowledge
 from procmine_dagster.mining.evidence import MOST, SEVERAL, SOME, sample_of
 from procmine_dagster.mining.joining import is_rare, join
+from procmine_dagster.mining.judging import file_words
 from procmine_dagster.mining.model import Run
 from procmine_dagster.mining.routine import USUAL, Routine
 from procmine_dagster.mining.steps import REACH, Neighbourhood, beside, is_simple
@@ -92,12 +93,15 @@ def _only_follows(stream: Stream, runs: list[Run], owners: dict[int, int]) -> bo
 def _anchors(stream: Stream) -> list[int]:
     """The screens that could be a routine's fixed point. Jobs come first, then those seen on most days."""
     known = knowledge.load("mining")
-    groups = {*known["document_groups"], *known["look_up_groups"]}
     ranks = {}
     for number, places in stream.places.items():
         screen, first, day_count = stream.screens[number], stream.visits[places[0]], stream.day_counts[number]
         has_records = len(stream.records.get(number, ())) > max(1, SOME * stream.session_counts[number])
-        is_fixed = not screen.is_general or first.group in groups
+        # A document that could be any is a project's, unless such documents bring IDs or are named alike every week.
+        is_series = len(file_words(screen)) > 1 and day_count > REACH and is_rare([stream.visits[p].day for p in places])
+        has_ids = sum(bool(stream.visits[place].ids) for place in places) >= SOME * len(places)
+        is_document = first.group in known["document_groups"] and (not screen.has_free_text or is_series or has_ids)
+        is_fixed = not screen.is_general or is_document or first.group in known["look_up_groups"]
         comes_back = day_count >= min(3, len(stream.days)) or is_rare([first.day, stream.visits[places[-1]].day])
         if (has_records or (is_fixed and comes_back)) and len(places) > 1 and not first.discard_reason:
             ranks[number] = (
