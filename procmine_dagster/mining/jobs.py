@@ -103,7 +103,8 @@ def _evidence(visited: list[tuple[_Title, int]], slot: int) -> float:
     # Where most work is under phrases that hardly ever have a record to themselves, they are steps, or subjects.
     showings = Counter((record, day) for _, record, day in firsts)
     accompanied = Counter(phrase for phrase, record, day in firsts if showings[record, day] > 1)
-    if sum(records[p] for p in usual if accompanied[p] > NEARLY_ALL * records[p]) > MOST * len(firsts):
+    steps = [records[phrase] for phrase in usual if accompanied[phrase] > NEARLY_ALL * records[phrase]]
+    if sum(steps) > MOST * len(firsts) or len(steps) > max(SEVERAL, len(usual) / 2):
         return 0
     chance = sum((count / len(firsts)) ** 2 for count in records.values())
     in_batches = surprise(sum(one[0] == other[0] for one, other in pairwise(firsts)), len(firsts) - 1, chance)

@@ -16,7 +16,7 @@ from procmine_dagster.mining.model import Run
 from procmine_dagster.mining.routine import Routine, run_seconds
 from procmine_dagster.mining.seeds import guess_routines
 from procmine_dagster.mining.splitting import merge_variants
-from procmine_dagster.mining.steps import revise_steps
+from procmine_dagster.mining.steps import Taken, revise_steps
 from procmine_dagster.mining.stream import Stream
 
 ROUNDS = 3  # at most; learning stops once no routine gains or loses a step
@@ -83,21 +83,26 @@ def decode(
 
 def _revised(stream: Stream, found: list[Learned], others: list[Learned]) -> list[Learned]:
     """The largest routine goes first, and may take over the steps of a smaller one."""
-    taken = {p for one in found + others for run in one.runs if len(run) > 1 or one.is_one_screen for p in run}
+    taken = Taken(stream, (place for one in found + others for place in _claimed(one, one.runs)))
     fixed = {place for one in others for run in one.runs for place in run}
     adopted: set[int] = set()
     revised = []
     for one in sorted(found, key=lambda one: -sum(map(len, one.runs))):
         runs = [kept for run in one.runs if (kept := [place for place in run if place not in adopted])]
-        taken.difference_update(*runs)
+        taken.release(place for run in runs for place in run)
         if len(runs) <= len(one.runs) / 2:
             continue
         runs = [kept for run in revise_steps(stream, runs, taken) if (kept := [p for p in run if p not in fixed])]
         # A revision that leaves no evidence took in too much, or dropped too much.
         revised += [one] if runs == one.runs else _fitted(stream, [runs]) or [one]
-        taken.update(*(run for run in runs if len(run) > 1 or one.is_one_screen))
+        taken.take(_claimed(one, runs))
         adopted |= {place for run in runs for place in run}.difference(*one.runs)
     return revised
+
+
+def _claimed(one: Learned, runs: list[Run]) -> list[int]:
+    """A lone visit is too little to keep from another routine, unless it is all that a run takes."""
+    return [place for run in runs if len(run) > 1 or one.is_one_screen for place in run]
 
 
 def _fitted(stream: Stream, guesses: list[list[Run]]) -> list[Learned]:

@@ -15,7 +15,7 @@ from procmine_dagster.mining.joining import is_rare, join
 from procmine_dagster.mining.judging import file_words
 from procmine_dagster.mining.model import Run
 from procmine_dagster.mining.routine import USUAL, Routine
-from procmine_dagster.mining.steps import REACH, Neighbourhood, beside, is_simple
+from procmine_dagster.mining.steps import REACH, Neighbourhood, Taken, beside, is_simple
 from procmine_dagster.mining.stream import Stream, Visit, differ
 
 SAMPLE = 32  # visits to an anchor that are examined, which keeps the cost of a frequent one down
@@ -29,17 +29,19 @@ def guess_routines(stream: Stream, is_plausible: Callable[[list[Run]], bool]) ->
     guesses: list[list[Run]] = []
     owners: dict[int, int] = {}  # for each place in a guess, its number
     tried: set[int] = set()
+    nothing, taken = Taken(stream), Taken(stream)
     for anchor in _anchors(stream):
         spent = owners if stream.screens[anchor].is_job else tried
         if sum(place in spent for place in stream.places[anchor]) > len(stream.places[anchor]) / 2:
             continue
         places = [place for place in stream.places[anchor] if place not in owners]
-        runs = grow(stream, places, set())
+        runs = grow(stream, places, nothing)
         if _only_follows(stream, runs, owners):
-            runs = grow(stream, places, set(owners))
+            runs = grow(stream, places, taken)
         tried.update(*runs)
         if len(runs) > 1 and is_plausible(runs if len(runs) > SEVERAL * SAMPLE else _joined(visits, runs)):
             owners |= {place: len(guesses) for run in runs for place in run}
+            taken.take(place for run in runs for place in run)
             guesses.append(runs)
             # What lies inside a complete run is an optional step or an interruption, and no routine of its own.
             steps = _screens(stream, [place for run in runs for place in run])
@@ -98,7 +100,9 @@ def _anchors(stream: Stream) -> list[int]:
         screen, first, day_count = stream.screens[number], stream.visits[places[0]], stream.day_counts[number]
         has_records = len(stream.records.get(number, ())) > max(1, SOME * stream.session_counts[number])
         # A document that could be any is a project's, unless such documents bring IDs or are named alike every week.
-        is_series = len(file_words(screen)) > 1 and day_count > REACH and is_rare([stream.visits[p].day for p in places])
+        is_series = (
+            len(file_words(screen)) > 1 and day_count > REACH and is_rare([stream.visits[p].day for p in places])
+        )
         has_ids = sum(bool(stream.visits[place].ids) for place in places) >= SOME * len(places)
         is_document = first.group in known["document_groups"] and (not screen.has_free_text or is_series or has_ids)
         is_fixed = not screen.is_general or is_document or first.group in known["look_up_groups"]
@@ -114,7 +118,7 @@ def _anchors(stream: Stream) -> list[int]:
     return sorted(ranks, key=lambda screen: ranks[screen], reverse=True)
 
 
-def grow(stream: Stream, places: Run, taken: set[int]) -> list[Run]:
+def grow(stream: Stream, places: Run, taken: Taken) -> list[Run]:
     """The first guess at the runs of the routine around these visits to one screen."""
     visits, anchor = stream.visits, stream.visits[places[0]].screen
     sample, steps = sample_of(places, SAMPLE), {anchor}

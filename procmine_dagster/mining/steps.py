@@ -4,7 +4,8 @@ A screen is a step when it keeps the runs company far more often than chance all
 values, or it is used for little else, or it has a place of its own in their order. Merely coming next is not enough.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from statistics import fmean, median, median_low
 
@@ -31,6 +32,24 @@ FAR_REACH = 30
 MAX_WALK = 18  # visits that are looked at on one side, however brief they are
 SAMPLE = 80  # runs that are examined
 BEFORE = -1  # in place of the step that a visit follows
+
+
+class Taken(set[int]):
+    """The places that other routines account for. `free` counts each screen's other visits."""
+
+    def __init__(self, stream: Stream, places: Iterable[int] = ()) -> None:
+        self._visits, self.free = stream.visits, stream.visit_counts.copy()
+        self.take(places)
+
+    def take(self, places: Iterable[int]) -> None:
+        new = set(places) - self
+        self.free.subtract(Counter([self._visits[place].screen for place in new]))
+        self.update(new)
+
+    def release(self, places: Iterable[int]) -> None:
+        old = self.intersection(places)
+        self.free.update([self._visits[place].screen for place in old])
+        self.difference_update(old)
 
 
 @dataclass
@@ -82,18 +101,16 @@ def beside(stream: Stream, place: int, side: int) -> list[int]:
 
 
 class Neighbourhood:
-    """What some runs of one routine keep company with. `taken` holds the places that other routines account for."""
+    """What some runs of one routine keep company with."""
 
-    def __init__(
-        self, stream: Stream, runs: list[Run], taken: set[int], sampled: float = 1, size: int = SAMPLE
-    ) -> None:
+    def __init__(self, stream: Stream, runs: list[Run], taken: Taken, sampled: float = 1, size: int = SAMPLE) -> None:
         """`runs` are this share of all, and at most `size` of them are examined."""
         visits = stream.visits
         self.own = {place for run in runs for place in run}
         self.steps = {visits[place].screen for place in self.own}
         self.sampled = sampled * min(1, size / len(runs))
         self.stream, self.taken, self.runs = stream, taken, (runs := sample_of(runs, size))
-        self.free = stream.free_counts(taken) if taken else stream.visit_counts
+        self.free = taken.free
         self.values = [frozenset[str]().union(*[visits[place].values for place in run]) for run in runs]
         self.company: dict[int, Company] = defaultdict(Company)
         self.rivals: dict[int, Company] = defaultdict(Company)  # the same, for visits that are taken
@@ -250,7 +267,7 @@ class Neighbourhood:
         return fmean(inside)
 
 
-def revise_steps(stream: Stream, runs: list[Run], taken: set[int]) -> list[Run]:
+def revise_steps(stream: Stream, runs: list[Run], taken: Taken) -> list[Run]:
     """The runs without the screens that fail the test, and with the visits to those that newly pass it."""
     visits, screens = stream.visits, stream.screens
     around = Neighbourhood(stream, runs, taken)

@@ -150,7 +150,7 @@ class Stream:
         def are_steps(one: int, other: int) -> bool:
             shared, (fewer, more) = jobs[one] & jobs[other], sorted((len(jobs[one]), len(jobs[other])))
             in_chain = sum(showings[record] > 2 for record in shared)
-            is_optional = in_chain >= NEARLY_ALL * fewer and alone.isdisjoint((one, other))
+            is_optional = in_chain >= MOST * fewer and alone.isdisjoint((one, other))
             return len(shared) >= NEARLY_ALL * more or in_chain >= MOST * more or is_optional
 
         return {pair for pair in permutations(jobs, 2) if not are_steps(*pair)}
