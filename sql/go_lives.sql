@@ -298,11 +298,13 @@ part_changes as (
     group by person, process_id, app, is_gone_or_new
 ),
 
--- A difference that chance explains at 90% is no change, either way. The count of runs is itself good to about 8%.
+-- A fall that chance explains at 90% is no change. The count of runs is itself good to about 8%. A rise needs more
+-- proof, since the looks at mail and chat between steps are counted in and come in waves; the range still covers it.
 part_kinds as (
     select
         *,
-        abs(run_before - run_after) > 1.645 * sqrt(error + pow(0.08 * run_before, 2)) as is_changed
+        abs(run_before - run_after)
+        > if(run_after < run_before, 1.645, 3) * sqrt(error + pow(0.08 * run_before, 2)) as is_changed
     from part_changes
 ),
 
