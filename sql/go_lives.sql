@@ -50,6 +50,8 @@ titled as (
         o.row_no is not null as is_own,
         p.row_no is null as is_in_no_process,
         n.row_no is not null as leads_in,
+        bool_or(o.row_no is not null and d.day >= d.live_since) over (partition by d.person, d.process_id)
+            as has_runs_since,
         regexp_extract_all(regexp_replace(lower(a.title), '⟦[^⟧]*⟧|\S*\d\S*', ' ', 'g'), '\pL+') as words
     from days as d
     inner join clean_activities as a on d.person = a.person and d.day = a.day
@@ -79,7 +81,8 @@ sides as (
     group by d.person, d.process_id, d.live_since
 ),
 
--- An old screen was mostly the process's. A new one was never seen before, and is seen on most days since.
+-- An old screen was mostly the process's. A new one was never seen before, is seen on most days since and, if any
+-- runs are found, often beside them: a new project also opens new screens.
 screens as (
     select
         k.person,
@@ -93,6 +96,7 @@ screens as (
     having
         sum(k.duration_ms) filter (k.is_own and not k.is_after) >= 0.6 * sum(k.duration_ms) filter (not k.is_after)
         or bool_and(k.is_after) and count(distinct k.day) > greatest(s.days_after / 2, 2)
+        and (not bool_or(k.has_runs_since) or avg((k.is_own or k.leads_in)::int) > 0.2)
 ),
 
 -- A row of another process stays that process's, unless it is on a screen that came or went with the go-live.
@@ -138,12 +142,14 @@ runs as (
 -- Several successors may each hold a part of one piece of work, so only the runs of the one with most are counted.
 live_successors as (
     select
-        person,
-        process_id,
-        mode(run_process_id order by run_process_id) as successor_id
-    from runs
-    where run_process_id <> process_id
-    group by person, process_id
+        r.person,
+        r.process_id,
+        r.day >= s.live_since as is_after,
+        mode(r.run_process_id order by r.run_process_id) as successor_id
+    from runs as r
+    inner join sides as s on r.person = s.person and r.process_id = s.process_id
+    where r.run_process_id <> r.process_id
+    group by r.person, r.process_id, r.day >= s.live_since
 ),
 
 daily_runs as (
@@ -155,7 +161,8 @@ daily_runs as (
         count(r.case_no) filter (r.run_process_id in (d.process_id, m.successor_id)) as run_count
     from days as d
     left join runs as r on d.person = r.person and d.process_id = r.process_id and d.day = r.day
-    left join live_successors as m on d.person = m.person and d.process_id = m.process_id
+    left join live_successors as m
+        on d.person = m.person and d.process_id = m.process_id and m.is_after = (d.day >= d.live_since)
     group by d.person, d.process_id, d.day, d.live_since
 ),
 
@@ -197,25 +204,21 @@ recounts as (
     where v.share > 0.05 and c.runs_before > 0 and c.runs_after > 0
     group by c.person, c.process_id, c.runs_before, c.runs_after, v.title_key
     having count(*) = 2
-    union all
-    select
-        person,
-        process_id,
-        1 as work_per_run
-    from counted
 ),
 
--- An automation may itself spare visits, so the recount is trusted only so far, or back to the earlier rate.
+-- An automation may itself spare or add visits, so the count of runs has a vote, and a correction goes only so far, or
+-- back to the earlier rate. Where the visits show that whole batches were read as one run, the lowest decides.
 corrections as (
     select
         c.person,
         c.process_id,
-        greatest(
-            least(median(r.work_per_run), 1.35),
-            least(0.9, c.runs_before * c.days_after / nullif(c.runs_after * c.days_before, 0))
+        c.runs_before * c.days_after / nullif(c.runs_after * c.days_before, 0) as to_earlier_rate,
+        if(
+            min(r.work_per_run) > 2, least(min(r.work_per_run), 1.35 * greatest(to_earlier_rate, 1)),
+            greatest(least(list_median(list(r.work_per_run) || [1]), 1.35), least(0.9, to_earlier_rate))
         ) as work_per_run
     from counted as c
-    inner join recounts as r on c.person = r.person and c.process_id = r.process_id
+    left join recounts as r on c.person = r.person and c.process_id = r.process_id
     group by c.person, c.process_id, c.runs_before, c.runs_after, c.days_before, c.days_after
 ),
 

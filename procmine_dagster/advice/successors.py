@@ -31,4 +31,5 @@ def kinship(live: Work, other: Work) -> float:
     keeps_a_screen = any(screen in other.screen_shares for screen in live.screen_shares)
     is_kin = (share >= SAME_APPS_SHARE and (has_faded or keeps_a_screen)) or (has_faded and keeps_a_screen)
     is_twin = sum(part for screen, part in live.screen_shares.items() if screen in other.screen_shares) >= TWIN_SHARE
-    return share if (is_new and is_kin) or (has_faded and is_twin and other.rate_after > other.rate_before) else 0
+    took_over = other.rate_after - other.rate_before > FADED_SHARE * (live.rate_before - live.rate_after)
+    return share if (is_new and is_kin) or (has_faded and is_twin and took_over) else 0

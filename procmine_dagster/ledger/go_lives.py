@@ -45,6 +45,8 @@ def _working(row: Row) -> str:
         text = f"The work takes {change} a day, over {counted(row['units_per_year'], 'working day')} a year."
     if row["is_by_run"] and not row["is_steady"]:
         text += " The number of runs changed too, which is put down to the workload."
+    elif not row["runs_after"]:
+        text += " No run is found since: check that the work has stopped, and has not moved to other screens."
     elif not row["is_steady"]:
         text += " The number of runs changed too: check that the automation did that, and not the workload."
     earlier = " The figures before it come from the last analysis before that date." * row["is_from_earlier"]

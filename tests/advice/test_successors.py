@@ -22,6 +22,7 @@ BILLS = ["Outlook: Invoice", "Xero: New Bill"]
         (0, work(["Xero: Edit Draft Bill"], 0, 10), True),
         (8, work(["Outlook: Invoice", "Xero: Edit Draft Bill"], 0, 3), True),
         (0, work([*BILLS, "Xero: Edit Draft Bill"], 10, 20), True),
+        (0, work(BILLS, 10, 11), False),
         (10, work(["Xero: New Contact"], 0, 3), False),
         (0, work(["Xero: Bank Reconciliation"], 1, 1), False),
         (0, work(["Slack: Leads"], 0, 10), False),

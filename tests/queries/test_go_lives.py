@@ -39,6 +39,7 @@ def measured(after, pieces_a_day=10, pieces_a_run=1, is_found_before=True):
     [
         (WITHOUT_READING, 10, 1, 80),
         (WITHOUT_READING, 10, 1.25, 80),
+        (WITHOUT_READING, 10, 5, 80),
         (WITHOUT_READING, 7, 1, 56),
         (WITHOUT_READING, 15, 1, 120),
         (BEFORE, 10, 1, 0),
@@ -49,6 +50,7 @@ def measured(after, pieces_a_day=10, pieces_a_run=1, is_found_before=True):
     ids=[
         "a step is gone",
         "runs are miscounted",
+        "batches are read as runs",
         "less work came",
         "more work came",
         "nothing changed",

@@ -203,3 +203,16 @@ def test_with_no_day_before_a_go_live_other_work_on_its_screens_is_no_successor(
     first, _ = ledger_of(client).processes
     [live] = decide(client, Decision(process=first.id, live_since=date(2020, 1, 1))).go_lives
     assert (live.successor_ids, live.hours_saved_per_year) == ([], None)
+
+
+def test_a_live_process_is_followed_though_it_is_listed_under_a_new_id(client, ledger):
+    orders = ledger.processes[0]
+    for record in client.warehouse_folder.glob("history/*.json"):
+        record.write_text(record.read_text(encoding="utf-8").replace(orders.id, "p-0f0f0f"), encoding="utf-8")
+    write_capture(client.inbox / "capture.csv", office_rows() + automated_weeks(20))
+    (client.inbox / "decisions.toml").write_text(f'[[decision]]\nprocess = "p-0f0f0f"\nlive_since = {LIVE_SINCE}')
+    [live] = ledger_of(analyse(client)).go_lives
+    assert orders.id in live.successor_ids
+    assert live.runs_before == orders.frequency.occurrences_clean
+    true_hours = orders.steps[1].time_min * orders.frequency.per_year.base / 60
+    assert live.hours_saved_per_year.base == pytest.approx(true_hours, rel=0.1)

@@ -1,6 +1,6 @@
 """Follow each process whose automation went live to its successors, and measure what it has saved."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -56,6 +56,7 @@ class Earlier(NamedTuple):
     run_count: int
     apps: tuple[str, ...]
     listed_ids: tuple[str, ...]  # all the processes of that analysis
+    row_ids: tuple[str, ...]  # those that it cited
 
 
 def given(plan: Plan, person: Person) -> dict[str, Earlier]:
@@ -79,6 +80,7 @@ def _earlier(process: Process, ledger: Ledger) -> Earlier:
         process.frequency.occurrences_clean,
         tuple(use.app for use in process.time_per_app_per_run or ()),
         tuple(other.id for other in ledger.processes),
+        (*process.frequency.evidence, *(row_id for step in process.steps or () for row_id in step.evidence)),
     )
 
 
@@ -108,12 +110,26 @@ def _work_around(task: Task[dict[str, Earlier]], live_id: str, day: date) -> dic
     return work
 
 
+def _renumbered(task: Task[dict[str, Earlier]], live_id: str, work: dict[str, Work]) -> str:
+    """A process that changed much may be listed under a new id, which then holds most of the rows cited for it."""
+    earlier, rows = task.given.get(live_id), task.tables["process_rows"]
+    if not earlier or work[live_id].screen_shares:
+        return live_id
+    holders = Counter(rows["process_id"][rows["activity_id"].isin(earlier.row_ids)])
+    is_new = (key for key, count in holders.items() if key not in earlier.listed_ids and 2 * count > holders.total())
+    return next(is_new, live_id)
+
+
 def _follow(task: Task[dict[str, Earlier]]) -> dict[str, Rows]:
     dates = {row["process_id"]: row["live_since"] for row in task.records("live_dates")}
     kin: list[tuple[float, str, str]] = []
     for live_id, day in dates.items():
         work = _work_around(task, live_id, day)
-        kin += [(kinship(work[live_id], work[other]), other, live_id) for other in work.keys() - dates.keys()]
+        own_id = _renumbered(task, live_id, work)
+        kin += [
+            (1 if other == own_id else kinship(work[own_id], work[other]), other, live_id)
+            for other in work.keys() - dates.keys()
+        ]
     successors = {other: live_id for share, other, live_id in sorted(kin) if share}  # the closest comes last
     return {
         "live_processes": [
@@ -140,7 +156,7 @@ STAGE = Stage(
         reads={
             "live_dates": "*",
             "coverage": "working_dates",
-            "process_rows": "process_id, case_no, day",
+            "process_rows": "process_id, case_no, day, activity_id",
             "step_times": "process_id, app, screen, duration_ms",
         },
         keeps=[LIVE_PROCESSES, EARLIER_WORKLOADS],
