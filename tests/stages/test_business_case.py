@@ -209,6 +209,10 @@ def test_a_live_process_is_followed_though_it_is_listed_under_a_new_id(client, l
     orders = ledger.processes[0]
     for record in client.warehouse_folder.glob("history/*.json"):
         record.write_text(record.read_text(encoding="utf-8").replace(orders.id, "p-0f0f0f"), encoding="utf-8")
+    [store] = client.warehouse_folder.glob("process-ids/*.json")
+    known = json.loads(store.read_text(encoding="utf-8"))
+    known["processes"]["p-0f0f0f"] = {"screens": ["Mail: Gone"], "starts": [0]}
+    store.write_text(json.dumps(known), encoding="utf-8")
     write_capture(client.inbox / "capture.csv", office_rows() + automated_weeks(20))
     (client.inbox / "decisions.toml").write_text(f'[[decision]]\nprocess = "p-0f0f0f"\nlive_since = {LIVE_SINCE}')
     [live] = ledger_of(analyse(client)).go_lives

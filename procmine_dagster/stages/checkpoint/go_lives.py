@@ -110,10 +110,10 @@ def _work_around(task: Task[dict[str, Earlier]], live_id: str, day: date) -> dic
     return work
 
 
-def _renumbered(task: Task[dict[str, Earlier]], live_id: str, work: dict[str, Work]) -> str:
+def _renumbered(task: Task[dict[str, Earlier]], live_id: str) -> str:
     """A process that changed much may be listed under a new id, which then holds most of the rows cited for it."""
     earlier, rows = task.given.get(live_id), task.tables["process_rows"]
-    if not earlier or work[live_id].screen_shares:
+    if not earlier:
         return live_id
     holders = Counter(rows["process_id"][rows["activity_id"].isin(earlier.row_ids)])
     is_new = (key for key, count in holders.items() if key not in earlier.listed_ids and 2 * count > holders.total())
@@ -125,7 +125,7 @@ def _follow(task: Task[dict[str, Earlier]]) -> dict[str, Rows]:
     kin: list[tuple[float, str, str]] = []
     for live_id, day in dates.items():
         work = _work_around(task, live_id, day)
-        own_id = _renumbered(task, live_id, work)
+        own_id = _renumbered(task, live_id)
         kin += [
             (1 if other == own_id else kinship(work[own_id], work[other]), other, live_id)
             for other in work.keys() - dates.keys()
