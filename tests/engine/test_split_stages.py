@@ -1,8 +1,10 @@
 """A stage over the whole client, whose rows later stages read person by person."""
 
+from dataclasses import replace
+
 import pytest
 
-from procmine_dagster.engine import queries, runner, warehouse
+from procmine_dagster.engine import layout, queries, runner, warehouse
 from procmine_dagster.engine.freshness import Freshness
 from procmine_dagster.engine.graph import Graph
 from procmine_dagster.engine.plan import Plan
@@ -49,3 +51,15 @@ def test_only_people_whose_rows_changed_are_rebuilt(tmp_path, graph):
     assert rebuilt(a=1, b=2, c=4) == 3
     assert rebuilt(c=5) == 0
     assert rebuilt(a=3) == 2
+
+
+def test_tables_built_from_other_parents_are_of_another_layout(tmp_path, graph):
+    client = Client(tmp_path, "team")
+    write_capture(client.inbox / "capture.csv", office_rows(days=1))
+    *earlier, echoes = graph.stages.values()
+    reading_more = replace(echoes, step=Step(lambda _: {}, reads={"sizes": "size"}))
+    with warehouse.connect(client, create=True) as connection:
+        runner.run(connection, graph, Plan(client))
+
+        assert not layout.is_outdated(connection, Graph("example", *earlier, echoes))
+        assert layout.is_outdated(connection, Graph("example", *earlier, reading_more))
