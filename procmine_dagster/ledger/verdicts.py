@@ -51,7 +51,8 @@ def reason(facts: Facts, plan: Row, work: Row) -> str:
                 f"{hours or 'Even' + together} it is under the {least} that make a change worthwhile".strip()
             )
         case "unconfirmed":
-            return f"It is not confirmed as a process. If it recurs, {build} pays back in {duration(months)}{together}."
+            doubt = f"It is not confirmed as a process. If it does run {counted(work['runs_per_year'], 'time')} a year"
+            return f"{doubt}, {build} pays back in {duration(months)}{together}."
         case "pays":
             may_lose = facts.row("savings", process_id=plan["process_id"])["net_low"] <= 0
             caution = " At the low end of its range it loses money, so pilot it first." * may_lose

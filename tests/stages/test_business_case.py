@@ -95,6 +95,7 @@ def test_no_spending_is_advised_on_a_candidate_though_its_figures_are_shown(tmp_
     assert candidate.what_if.payback_months < 12
     assert "not confirmed" in candidate.automation.why
     assert f"### 1. {candidate.name}" in report_of(client)
+    assert "A quote of up to" not in report_of(client)
 
 
 @pytest.mark.parametrize(
