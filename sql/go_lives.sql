@@ -152,7 +152,7 @@ live_successors as (
     group by r.person, r.process_id, r.day >= s.live_since
 ),
 
-daily_runs as (
+found_runs as (
     select
         d.person,
         d.process_id,
@@ -164,19 +164,6 @@ daily_runs as (
     left join live_successors as m
         on d.person = m.person and d.process_id = m.process_id and m.is_after = (d.day >= d.live_since)
     group by d.person, d.process_id, d.day, d.live_since
-),
-
-counted as (
-    select
-        s.*,
-        coalesce(sum(r.run_count) filter (not r.is_after), 0)::bigint as runs_before,
-        coalesce(sum(r.run_count) filter (r.is_after), 0)::bigint as runs_after,
-        s.days_before < 5 or coalesce(sum(r.run_count) filter (not r.is_after), 0) = 0 as lacks_before,
-        coalesce(var_samp(r.run_count) filter (not r.is_after) / s.days_before, 0)
-        + coalesce(var_samp(r.run_count) filter (r.is_after) / s.days_after, 0) as daily_error
-    from sides as s
-    left join daily_runs as r on s.person = r.person and s.process_id = r.process_id
-    group by s.person, s.process_id, s.live_since, s.days_before, s.days_after
 ),
 
 visited as (
@@ -191,19 +178,72 @@ visited as (
     window screen as (partition by person, process_id, title_key, is_after)
 ),
 
+-- The screens that are a real part of the work on both sides.
+stayed as (
+    select
+        person,
+        process_id,
+        title_key,
+        sum(visit_count) filter (not is_after) as visits_before,
+        sum(visit_count) filter (is_after) as visits_after
+    from visited
+    where share > 0.05
+    group by person, process_id, title_key
+    having count(*) = 2
+),
+
+daily_visits as (
+    select
+        a.person,
+        a.process_id,
+        a.day,
+        count(*) as visit_count
+    from attributed as a
+    inner join stayed as s on a.person = s.person and a.process_id = s.process_id and a.title_key = s.title_key
+    group by a.person, a.process_id, a.day
+),
+
+-- What is left of a routine may be too short to be found. Its runs are then told from the visits to those screens.
+daily_runs as (
+    select
+        r.* exclude (run_count),
+        r.run_count as found_count,
+        if(
+            r.is_after and sum(r.run_count) filter (r.is_after) over live = 0,
+            coalesce(
+                v.visit_count * sum(r.run_count) over live / sum(v.visit_count) filter (not r.is_after) over live, 0
+            ),
+            r.run_count
+        ) as run_count
+    from found_runs as r
+    left join daily_visits as v on r.person = v.person and r.process_id = v.process_id and r.day = v.day
+    window live as (partition by r.person, r.process_id)
+),
+
+counted as (
+    select
+        s.*,
+        coalesce(sum(r.run_count) filter (not r.is_after), 0)::bigint as runs_before,
+        coalesce(sum(r.run_count) filter (r.is_after), 0)::bigint as runs_after,
+        coalesce(sum(r.found_count) filter (r.is_after), 0)::bigint as found_after,
+        s.days_before < 5 or coalesce(sum(r.run_count) filter (not r.is_after), 0) = 0 as lacks_before,
+        coalesce(var_samp(r.run_count) filter (not r.is_after) / s.days_before, 0)
+        + coalesce(var_samp(r.run_count) filter (r.is_after) / s.days_after, 0) as daily_error
+    from sides as s
+    left join daily_runs as r on s.person = r.person and s.process_id = r.process_id
+    group by s.person, s.process_id, s.live_since, s.days_before, s.days_after
+),
+
 -- Discovery miscounts a changed routine, mostly by joining runs that the removed step used to part. Each screen that
 -- stayed gives a second count, from its visits.
 recounts as (
     select
         c.person,
         c.process_id,
-        sum(v.visit_count) filter (v.is_after) / c.runs_after
-        / (sum(v.visit_count) filter (not v.is_after) / c.runs_before) as work_per_run
+        s.visits_after / c.runs_after / (s.visits_before / c.runs_before) as work_per_run
     from counted as c
-    inner join visited as v on c.person = v.person and c.process_id = v.process_id
-    where v.share > 0.05 and c.runs_before > 0 and c.runs_after > 0
-    group by c.person, c.process_id, c.runs_before, c.runs_after, v.title_key
-    having count(*) = 2
+    inner join stayed as s on c.person = s.person and c.process_id = s.process_id
+    where c.runs_before > 0 and c.runs_after > 0
 ),
 
 -- An automation may itself spare or add visits, so the count of runs has a vote, and a correction goes only so far, or
@@ -421,7 +461,7 @@ select
     days_before,
     days_after,
     runs_before,
-    runs_after,
+    found_after as runs_after,
     is_from_earlier,
     coalesce(is_steady and has_runs, false) as is_steady,
     is_by_run,

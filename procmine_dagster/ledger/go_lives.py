@@ -43,7 +43,9 @@ def _working(row: Row) -> str:
         text += "Runs are compared, since yearly totals also move with the workload."
     else:
         text = f"The work takes {change} a day, over {counted(row['units_per_year'], 'working day')} a year."
-    if row["is_by_run"] and not row["is_steady"]:
+    if row["is_by_run"] and not row["runs_after"]:
+        text += " No whole run is found since, so runs are counted from the visits to the screens that stayed."
+    elif row["is_by_run"] and not row["is_steady"]:
         text += " The number of runs changed too, which is put down to the workload."
     elif not row["runs_after"]:
         text += " No run is found since: check that the work has stopped, and has not moved to other screens."

@@ -11,7 +11,7 @@ BEFORE = (("Mail", "Order", 2), ("Books", "New order", 4), ("Drive", "Orders", 1
 WITHOUT_READING = (("Books", "Prefilled order", 4), ("Drive", "Orders", 1))
 
 
-def measured(after, pieces_a_day=10, pieces_a_run=1, is_found_before=True):
+def measured(after, pieces_a_day=10, pieces_a_run=1, found_on=DAYS):
     """Ten pieces of work a day before. `pieces_a_run` is how many of them discovery has taken for one run since."""
     activities, rows = [], []
     for number, day in enumerate(DAYS):
@@ -29,7 +29,7 @@ def measured(after, pieces_a_day=10, pieces_a_run=1, is_found_before=True):
         cost_basis=[{"days_per_year": 240, "hourly_rate": 50}],
         earlier_workloads="process_id varchar, per_run_min double, runs_per_year double, run_count bigint",
         clean_activities=activities,
-        process_rows=[row for row in rows if is_found_before or row["day"] >= DAYS[20]],
+        process_rows=[row for row in rows if row["day"] in found_on],
     )
     return found
 
@@ -66,4 +66,9 @@ def test_the_saving_is_the_time_taken_out_of_the_work_that_came(after, pieces_a_
 
 
 def test_with_no_run_found_before_it_nothing_is_measured():
-    assert measured(WITHOUT_READING, is_found_before=False)["hours"] is None
+    assert measured(WITHOUT_READING, found_on=DAYS[20:])["hours"] is None
+
+
+def test_what_is_left_of_a_routine_is_measured_though_no_run_of_it_is_found():
+    found = measured(WITHOUT_READING, pieces_a_day=7, found_on=DAYS[:20])
+    assert (found["runs_after"], found["hours"]) == (0, pytest.approx(56, abs=1))
