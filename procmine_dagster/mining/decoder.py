@@ -8,9 +8,8 @@ import math
 from collections import Counter, defaultdict
 from typing import Any
 
-from procmine_dagster.mining.model import Run
+from procmine_dagster.mining.model import GLANCE_SECONDS, Run
 from procmine_dagster.mining.routine import END, START, Routine, State
-from procmine_dagster.mining.steps import GLANCE_SECONDS
 from procmine_dagster.mining.stream import Visit
 from procmine_dagster.mining.variables import MAX_GAIN, Known, weigh
 

@@ -8,6 +8,7 @@ from procmine_dagster import knowledge
 BLANK = "…"
 DATE = "date"  # the kind of a value that names a day, week, month or year
 TEXT = "text"  # that of words that vary
+DOUBTFUL = "doubtful"  # that of a pseudonym for words that may or may not be a name
 COUNTER = "counter"  # that of a place in a document or a list
 MAX_TEXT = 2000  # characters of a summary that are read
 MAX_TITLE_TOKENS = 60

@@ -4,8 +4,7 @@ from itertools import pairwise
 
 from procmine_dagster import knowledge
 from procmine_dagster.cleaning.apps import OTHER_WEBSITE
-from procmine_dagster.mining.model import Run
-from procmine_dagster.mining.steps import GLANCE_SECONDS
+from procmine_dagster.mining.model import GLANCE_SECONDS, Run
 from procmine_dagster.mining.stream import Stream, Visit
 
 
@@ -28,7 +27,7 @@ def find_asides(stream: Stream, runs: list[Run]) -> tuple[dict[int, int], dict[i
 
     interruptions: dict[int, int] = {}
     talk = knowledge.load("mining")["communication_groups"]
-    for before, after in (pair for run in runs for pair in pairwise(run) if pair[1] > pair[0] + 1):
+    for run, before, after in ((each, *pair) for each in runs for pair in pairwise(each) if pair[1] > pair[0] + 1):
         between = range(before + 1, after)
         if visits[after].start - visits[before].end > stream.gap_seconds or not in_runs.isdisjoint(between):
             continue
@@ -37,14 +36,16 @@ def find_asides(stream: Stream, runs: list[Run]) -> tuple[dict[int, int], dict[i
             visit, host = visits[place], hosts.get(visits[place].app)
             if host is not None and visit.group not in talk and visit.discard_reason == visits[host].discard_reason:
                 detours.setdefault(place, host)
-            elif _is_dialog(visit):
+            elif visit.group not in talk and _is_dialog(visit, {visits[step].app for step in run}):
                 detours.setdefault(place, before)
             elif place not in detours:
                 interruptions[place] = before
     return detours, interruptions
 
 
-def _is_dialog(visit: Visit) -> bool:
-    """A moment in the file manager, or in a browser's window that is no site's."""
-    is_plain = visit.discard_reason == "file_management" or (visit.app == OTHER_WEBSITE and not visit.discard_reason)
+def _is_dialog(visit: Visit, apps: set[str]) -> bool:
+    """A moment in one of the run's apps, in the file manager, or in a browser's window that is no site's."""
+    is_plain = visit.discard_reason == "file_management" or (
+        not visit.discard_reason and (visit.app in apps or visit.app == OTHER_WEBSITE)
+    )
     return is_plain and visit.seconds < GLANCE_SECONDS

@@ -23,7 +23,7 @@ from procmine_dagster.mining.evidence import (
     sample_of,
     surprise,
 )
-from procmine_dagster.mining.hints import DATE, TEXT, words
+from procmine_dagster.mining.hints import DATE, DOUBTFUL, TEXT, words
 from procmine_dagster.mining.joining import spacing_of
 from procmine_dagster.mining.model import Run
 from procmine_dagster.mining.routine import Routine, run_seconds
@@ -91,7 +91,8 @@ class _Work:
         self.own = [screen for screen in steps if counts[screen] >= needed[screen] * len(stream.places[screen])]
         self.special = [screen for screen in self.own if not screens[screen].is_general]
         self.systems = [s for s in self.special if first[s].group not in UNKNOWN_GROUPS or screens[s].is_job]
-        files = [screen for screen in self.own if first[screen].group in known["document_groups"]]
+        # A browser shows PDF files too.
+        files = [s for s in self.own if first[s].group in known["document_groups"] or screens[s].text.endswith(".pdf")]
         self.documents = [screen for screen in files if not screens[screen].has_free_text]
         self.series = [screen for screen in files if len(file_words(screens[screen])) > 1]  # documents named alike
         self.numbered = [screen for screen in files if file_words(screens[screen]) and screen in routine.numbered]
@@ -107,7 +108,7 @@ class _Work:
         talk = {*known["communication_groups"], *known["meeting_groups"]}
         tools = [screen for screen in steps if first[screen].group not in talk]
         is_one_site = len(sites) > len({screens[screen].app for screen in sites})
-        has_messages = any(screens[screen].is_open_ended and first[screen].group == "Mail" for screen in steps)
+        has_messages = any(first[s].group == "Mail" and (screens[s].is_open_ended or len(steps) > 2) for s in steps)
         has_site = self.is_mostly_work and (is_one_site or (bool(sites) and (len(tools) > 2 or has_messages)))
         self.is_anchored = bool(self.systems or self.documents or has_site)
 
@@ -181,11 +182,12 @@ class _Work:
             for hint in visit.hints:
                 # A person is as good as an ID at a fixed place of work. Words in a title may be any passing topic,
                 # but where one message after another is taken to the same screen, each is a piece of work.
-                is_topic = hint.kind == TEXT and hint.is_in_title and not (self.systems or is_message)
+                is_words = hint.kind in (TEXT, DOUBTFUL)
+                is_topic = is_words and hint.is_in_title and not (self.systems or is_message)
                 if hint.is_id or (is_fixed and hint.kind != DATE and not is_topic):
                     for text in hint.values:
                         screens[text].add(visit.screen)
-                    is_person = hint.kind != TEXT and len(self.usual) > 1
+                    is_person = not is_words and len(self.usual) > 1
                     if hint.is_in_title and is_usual and is_fixed and (hint.is_id or is_person or is_job or is_message):
                         in_title |= hint.values
         return {text for text, found in screens.items() if len(found) > 1 and found & {*self.usual}}, in_title
@@ -203,12 +205,11 @@ class _Work:
         if not (self.is_anchored or (self.series and period != "day" and on_time >= max(3, len(days) - 2))):
             return Sign()
         expected = len(captured) if period == "day" else (captured[-1] - captured[0]) / spacing
-        if on_time + 1 < max(MOST * max(expected, len(self.all_runs)), SEVERAL * (period == "day")):
+        if on_time < max(MOST * (max(expected, len(self.all_runs)) - 1), (SEVERAL - 1) * (period == "day")):
             return Sign()
         # With no edition to tell periods apart, it may be one piece of work, picked up again where it was left.
-        pages = [screen for screen in self.special if not self.stream.screens[screen].has_free_text]
         is_fixed = bool(self.systems) or len(self.special + self.documents) > 1
-        is_enough = len(days) > 2 or (period == "month" and bool(pages))
+        is_enough = len(days) > 2 or period == "month"
         if not (self._has_editions() or (is_fixed and is_enough and is_simple(len(self.usual), len(days)))):
             return Sign()
         if period == "day":  # events at random fall exactly once in a day with a chance of 1/e at most
@@ -240,13 +241,17 @@ class _Work:
         is_fixed = bool(self.systems) or (self.is_lasting and self.is_anchored)
         if not (is_fixed and is_simple(len(self.usual), len(self.full))):
             return Sign()
-        hits = tries = 0.0
+        hits = tries = returns = 0.0
         ends = {run[-1] + distance for run in self.all_runs for distance in range(1, REACH + 1)}
         subjects: set[frozenset[str]] = set()
         for run in self.full:
             hints = (hint for place in run for hint in visits[place].hints)
-            before, subjects = subjects, {hint.values for hint in hints if hint.is_in_title and hint.kind == TEXT}
+            # Going back and forth can be cut into orderly runs anywhere, so there a date or name that stays counts too.
+            is_to_and_fro = len(run) >= 2 * len(self.usual)
+            named = {hint.values for hint in hints if hint.is_in_title and (hint.kind == TEXT or is_to_and_fro)}
+            before, subjects = subjects, named
             if subjects and subjects <= before:
+                returns += is_to_and_fro
                 continue  # the subject of the run before, so no new piece of work
             order = {screen: at for at, screen in enumerate(dict.fromkeys(visits[place].screen for place in run))}
             # A run that follows another at once was cut where it fits, so its first step proves nothing.
@@ -254,6 +259,8 @@ class _Work:
             if pairs := [order[one] < order[other] for one, other in combinations(steps, 2)]:
                 hits += sum(pairs) / len(pairs) * (len(steps) - 1)
                 tries += len(steps) - 1
+        if returns > MOST * len(self.full):
+            return Sign()
         evidence = min(surprise(hits, tries, 0.5), self._together(len(self.full), len(self.runs)))
         share = sum(is_orderly(visits, self.routine, run) for run in self.runs) / len(self.runs)
         return Sign(evidence, share, "pass through its screens in the same order")

@@ -45,12 +45,15 @@ def learn(stream: Stream) -> list[Learned]:
         revised = _revised(stream, decoded, settled) if round_no < ROUNDS else decoded
         # A routine is done with once its steps stay, its count of runs nearly does, and so do those of its rivals.
         moving = [one for one in revised if round_no < ROUNDS and not _is_settled(one, found, decoded)]
-        contested = {screen for one in moving for screen in one.routine.screens}
+        # One that is too weak to be listed gives up its runs, which may be those of a rival.
+        weak = [one for one in revised if not one.sign.is_worth_listing]
+        contested = {screen for one in moving + weak for screen in one.routine.screens if round_no < ROUNDS}
+        revised = [one for one in revised if one.sign.is_worth_listing]
         found = [one for one in revised if contested.intersection(one.routine.screens)]
         settled += [one for one in revised if contested.isdisjoint(one.routine.screens)]
         if not found:
             break
-    return sorted((one for one in settled if one.sign.is_worth_listing), key=lambda one: one.runs[0])
+    return sorted(settled, key=lambda one: one.runs[0])
 
 
 def _is_settled(one: Learned, before: list[Learned], decoded: list[Learned]) -> bool:

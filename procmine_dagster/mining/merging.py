@@ -6,9 +6,11 @@ never seen again, or makes no difference to what the person does before and afte
 
 import math
 from collections import Counter, defaultdict
+from itertools import accumulate
 
 from procmine_dagster.mining.evidence import MOST, SEVERAL, sample_of
 from procmine_dagster.mining.hints import BLANK, is_pseudonym
+from procmine_dagster.mining.model import GLANCE_SECONDS
 from procmine_dagster.mining.templates import PERSON, Form, Frame, frames, shared_frame, word_count
 
 SAMPLE = 30  # stays on a title that are examined
@@ -28,24 +30,33 @@ def _places(group: _Group) -> list[int]:
     return group[0].places if len(group) == 1 else [place for form in group for place in form.places]
 
 
-def _is_rare(form: Form) -> bool:
-    return len(form.days) == 1 and len(form.places) < SAMPLE / 2
+def _in_batches(forms: list[Form], visited: list[Form]) -> set[int]:
+    """The forms at which record after record is worked, even if all on one day."""
+    numbered = {form.group for form in forms if sum(not is_pseudonym(text) for text in form.records) >= SEVERAL}
+
+    def beside_records(form: Form) -> int:
+        near = (visited[max(0, place - 2) : place + 3] for place in form.places[:SAMPLE])
+        return sum(any(other.group in numbered for other in some) for some in near)
+
+    return {id(form) for form in forms if len(form.places) >= SEVERAL and beside_records(form) >= SEVERAL}
 
 
-def _is_fixed(group: _Group, fills: dict[int, set[str]]) -> bool:
-    """One title that comes back day after day, with no sign of a value in it."""
-    return len(group) == 1 and len(group[0].days) >= SEVERAL and group[0].group not in fills
-
-
-def merge_forms(forms: list[Form], visited: list[Form], general_apps: set[str]) -> None:
-    """Set each form's group and frame. `visited` has the form of every stay, in order."""
-    _Merger(forms, visited, general_apps).merge()
+def merge_forms(forms: list[Form], visited: list[Form], seconds: list[float], general_apps: set[str]) -> None:
+    """Set each form's group and frame. `visited` has the form of every stay, in order, and `seconds` its length."""
+    _Merger(forms, visited, seconds, general_apps).merge()
 
 
 class _Merger:
-    def __init__(self, forms: list[Form], visited: list[Form], general_apps: set[str]) -> None:
+    def __init__(self, forms: list[Form], visited: list[Form], seconds: list[float], general_apps: set[str]) -> None:
         self.forms, self.visited, self.general_apps = forms, visited, general_apps
         self.groups = {form.group: [form] for form in forms}
+        batched = _in_batches(forms, visited)
+        self.one_offs = {id(form) for form in forms if len(form.days) == 1 and len(form.places) < SAMPLE / 2} - batched
+        self.lasting = {id(form) for form in forms if len(form.days) > 2} | batched
+        # A dialog may come between any two steps, so neighbours are sought among the other stays.
+        stayed = {id(form) for form, length in zip(visited, seconds, strict=True) if length >= GLANCE_SECONDS}
+        self.stays = [form for form in visited if id(form) in stayed]
+        self.stays_before = [0, *accumulate(id(form) in stayed for form in visited)]
 
     def merge(self) -> None:
         members_of: dict[Frame, int] = {}
@@ -90,7 +101,7 @@ class _Merger:
         has_text, is_general = word_count(frame[1] + frame[2]) >= 1, frame[0] in self.general_apps
         own = {group[0].group for group in groups}
         singles = [group[0] for group in groups if len(group) == 1]
-        rare = {form.group for form in singles if _is_rare(form)}
+        rare = {form.group for form in singles if id(form) in self.one_offs}
         travelling = {form.group for form in singles if self._travels(form, frame, own)}
         varying = rare | travelling
         if word_count(frame[1]) >= 2:
@@ -134,7 +145,7 @@ class _Merger:
             best = max(cosines, default=0)
             at = cosines.index(best) if cosines else 0
             is_varying = group[0].group in fills
-            is_loose = is_varying and bool(cosines) and not _is_fixed(clusters[at][0], fills)
+            is_loose = is_varying and bool(cosines) and not self._is_fixed(clusters[at][0], fills)
             if best >= (LOOSELY_ALIKE if is_loose else ALIKE) and not _are_steps(
                 group, context, clusters[at], is_varying
             ):
@@ -150,16 +161,22 @@ class _Merger:
                 sums[key][at] = sums[key].get(at, 0) + share
         return clusters
 
+    def _is_fixed(self, group: _Group, fills: dict[int, set[str]]) -> bool:
+        """One title that keeps coming back. A customer's name does too, so what seems a value must do so longer."""
+        form = group[0]
+        return len(group) == 1 and (len(form.days) > 2 * SEVERAL if form.group in fills else id(form) in self.lasting)
+
     def _neighbours(self, group: _Group, fill: set[str]) -> dict[_Neighbour, float]:
         """The apps and screens just before and after, as a vector of length one. A screen that may vary is left out."""
         counts: dict[_Neighbour, float] = defaultdict(float)
-        visited = self.visited
         for stay in sample_of(_places(group), SAMPLE):
+            at, following = self.stays_before[stay : stay + 2]
+            visited, at = (self.stays, at) if following > at else (self.visited, stay)
             for side in (-1, 1):
-                place = _turn_end(visited, stay, side)
+                place = _turn_end(visited, at, side)
                 if 0 <= place + side < len(visited) and (other := visited[place + side]).group != group[0].group:
                     counts[side, other.app] += APP_WEIGHT
-                    if other.frame or not (_is_rare(other) or (fill and fill.issubset(other.tokens))):
+                    if other.frame or not (id(other) in self.one_offs or (fill and fill.issubset(other.tokens))):
                         counts[side, other.group] += 1
         length = math.hypot(*counts.values())
         return {key: count / length for key, count in counts.items()}

@@ -37,6 +37,8 @@ NEVER_WORK = ("client_list", "personal_messaging", "entertainment")  # not even 
 LISTED_KINDS = ("routine", "recurring")  # only these can become a process or a candidate
 CLUSTER_KINDS = (*LISTED_KINDS, "knowledge_work", "communication", "meeting", "one_off")
 
+GLANCE_SECONDS = 10  # a dialog or the task switcher is over in this time
+
 Run = list[int]  # places in the stream of visits, in order
 
 

@@ -67,7 +67,7 @@ def find_screens(
         form_of[stay.window].days.add(stay.day)
     job_groups = {form_of[window].group for window in jobs}
     others = [form for form in forms.values() if form.group not in job_groups]
-    merge_forms(others, [form_of[stay.window] for stay in stays], general_apps)
+    merge_forms(others, [form_of[stay.window] for stay in stays], [stay.seconds for stay in stays], general_apps)
 
     numbers: dict[int, int] = {}
     screens: list[Screen] = []

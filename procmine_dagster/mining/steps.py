@@ -19,13 +19,13 @@ from procmine_dagster.mining.evidence import (
     sample_of,
     surprise,
 )
+from procmine_dagster.mining.hints import words
 from procmine_dagster.mining.joining import is_rare
-from procmine_dagster.mining.model import NEVER_WORK, Run
+from procmine_dagster.mining.model import GLANCE_SECONDS, NEVER_WORK, Run
 from procmine_dagster.mining.routine import run_seconds
 from procmine_dagster.mining.stream import Stream
 
 REACH = 3  # other screens that may lie between two steps, as an optional step and a glance at the inbox do
-GLANCE_SECONDS = 10  # a dialog or the task switcher is over in this time, and does not count against the reach
 # Visits that may lie between two steps that show one ID, or that are only ever seen on the same few days. Working a
 # batch step by step, or two things at once, keeps them this far apart.
 FAR_REACH = 30
@@ -177,7 +177,7 @@ class Neighbourhood:
         in_slot, is_exclusive = len(company.slots[company.slot]), len(places) / self.sampled >= MOST * self.free[screen]
         if not is_exclusive and in_slot < SOME * count:
             return False
-        if self._is_dialog(screen, places, is_exclusive) or self._is_work_of_its_own(screen):
+        if self._is_dialog(screen, places) or self._is_work_of_its_own(screen):
             return False
         if self.is_periodic and found >= NEARLY_ALL * count:
             evidence += self._by_days(screen)
@@ -232,15 +232,13 @@ class Neighbourhood:
         tied = (hint for hint in shown if (hint.is_in_title or not in_title) and not hint.values.isdisjoint(others))
         return min((min(hint.chance, LEAST_CHANCE) if hint.is_id else hint.chance for hint in tied), default=0)
 
-    def _is_dialog(self, screen: int, places: set[int], is_exclusive: bool) -> bool:
-        """Whether it is a moment in a window that could be anything, and no step that going to and fro cuts up."""
+    def _is_dialog(self, screen: int, places: set[int]) -> bool:
+        """Whether it is only moments in a window that could be anything. Copying cuts up a step, but not every time."""
         visits = [self.stream.visits[place] for place in places]
-        is_anything = self.stream.screens[screen].is_open_ended or bool(visits[0].discard_reason)
-        glances = sum(visit.seconds < GLANCE_SECONDS and not visit.ids for visit in visits)
-        stays = [run_seconds(self.stream.visits, some) for some in self.company[screen].places.values()]
-        return (
-            is_anything and glances >= MOST * len(visits) and not (is_exclusive and median(stays) > 2 * GLANCE_SECONDS)
-        )
+        shown = self.stream.screens[screen]
+        is_anything = shown.is_open_ended or not words(shown.text) or bool(visits[0].discard_reason)
+        glances = sum(visit.weight for visit in visits if visit.seconds < GLANCE_SECONDS and not visit.ids)
+        return is_anything and glances >= NEARLY_ALL * sum(visit.weight for visit in visits)
 
     def _is_work_of_its_own(self, screen: int) -> bool:
         """Whether it is a long stay before or after the runs, which outlasts them, in an app that serves anything."""

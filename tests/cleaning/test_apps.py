@@ -93,6 +93,11 @@ def test_an_unknown_program_behind_citrix_is_named_from_its_titles():
     assert set(resolve(*(("wfica32", rf"Claim {n} - ClaimDesk - \\Remote") for n in range(3)))["app"]) == {"ClaimDesk"}
 
 
+@pytest.mark.parametrize("ending", ["Message (HTML)", "Nachricht (Nur-Text)"])
+def test_an_open_message_behind_citrix_is_mail(ending):
+    assert set(resolve(("wfica32", rf"Lunch - {ending} - \\Remote"))["app"]) == {"Outlook"}
+
+
 def test_a_site_that_opens_its_titles_outranks_its_sections():
     titles = [f"Tollway | {n} | {section}" for n in range(4) for section in ("Trips", "Cards")]
     assert set(resolve(*(("Safari", title) for title in titles))["app"]) == {"Tollway"}

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import count
@@ -18,6 +19,7 @@ from procmine_dagster.storage import write_files
 
 FORMAT_VERSION = 1
 MIN_LIKENESS = 0.5  # more alike than not
+NEAR_MS = 120_000  # about the length of a step
 
 
 @dataclass(frozen=True)
@@ -35,19 +37,42 @@ class Trace:
         by_screens = len(self.screens & other.screens) / max(len(self.screens | other.screens), 1)
         return max(by_runs, by_screens), min(by_runs, by_screens)
 
+    def continues(self, old: "Trace") -> int:
+        """The old runs that begin when one of these does, or nearly: a run that loses its first step begins later."""
+        if self.screens.isdisjoint(old.screens):
+            return len(self.starts & old.starts)
+        starts = sorted(self.starts)
+        return sum(bisect_left(starts, at - NEAR_MS) < bisect_right(starts, at + NEAR_MS) for at in old.starts)
+
 
 def assign_ids(routines: dict[int, Trace], known: dict[str, Trace]) -> dict[int, str]:
-    """Ids by cluster number. The most alike pairs are matched first, and a known id is never given to a stranger."""
-    pairs = [(trace.likeness(old), name, number) for number, trace in routines.items() for name, old in known.items()]
+    """Ids by cluster number. Pairs with most runs in common are matched first, and no known id goes to a stranger."""
+    pairs = [
+        (len(trace.starts & old.starts), likeness, name, number)
+        for name, old in known.items()
+        for heir in [_heir(old, routines)]
+        for number, trace in routines.items()
+        if (likeness := trace.likeness(old))[0] >= MIN_LIKENESS or number == heir
+    ]
     ids: dict[int, str] = {}
-    for (likeness, _), name, number in sorted(pairs, reverse=True):
-        if likeness >= MIN_LIKENESS and number not in ids and name not in ids.values():
+    for _, _, name, number in sorted(pairs, reverse=True):
+        if number not in ids and name not in ids.values():
             ids[number] = name
     taken = set(known)
     for number, trace in sorted(routines.items(), key=lambda item: min(item[1].starts)):
         if number not in ids:
             ids[number] = _new_id("p", sorted(trace.screens), taken)
     return ids
+
+
+def _heir(old: Trace, routines: dict[int, Trace]) -> int | None:
+    """The largest part of a process whose runs are now found in several, or with other steps."""
+    shared = {number: trace.continues(old) for number, trace in routines.items()}
+    first = min((min(trace.starts) for trace in routines.values()), default=0)
+    in_window = sum(start >= first for start in old.starts)
+    if sum(shared.values()) < max(1, MIN_LIKENESS * in_window):
+        return None
+    return max(shared, key=lambda number: (len(routines[number].starts & old.starts), shared[number]))
 
 
 def _new_id(prefix: str, signature: object, taken: set[str]) -> str:
@@ -78,11 +103,6 @@ def _read_known(path: Path) -> dict[str, Trace]:
 def _write_known(path: Path, known: dict[str, Trace]) -> None:
     processes = {name: {"screens": sorted(t.screens), "starts": sorted(t.starts)} for name, t in sorted(known.items())}
     write_files({path: json.dumps({"format_version": FORMAT_VERSION, "processes": processes})})
-
-
-def known_screens(client: Client, person: str) -> dict[str, frozenset[str]]:
-    """The usual screens of each known id, as "App: screen"."""
-    return {name: trace.screens for name, trace in _read_known(id_store(client, person)).items()}
 
 
 def identify(client: Client, person: str, labels: Labels, activities: pd.DataFrame) -> dict[int, str]:

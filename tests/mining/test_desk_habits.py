@@ -1,0 +1,71 @@
+"""Routines among the habits of real desks: dialogs, copying field by field, and work in a browser."""
+
+import pytest
+
+from tests.mining.streams import FIRMS, TOPICS, Capture, Step, invoice, weekdays
+
+
+def to_and_fro(one: Step, other: Step, trips: int) -> list[Step]:
+    return [(app, title, seconds / trips) for _ in range(trips) for app, title, seconds, *_ in (one, other)]
+
+
+def test_dialogs_are_part_of_the_run_and_no_steps():
+    capture = Capture()
+    dialogs: list[Step] = [("Other website", "Print", 4), ("Other website", "", 4), ("Ledger", "", 4)]
+    for day in weekdays(8):
+        capture.day(day).filler()
+        for _ in range(5):
+            *steps, last = invoice(capture)
+            capture.run("invoice", *(s for step in steps for s in (step, *capture.random.sample(dialogs, 1))), last)
+    result = capture.discover()
+    assert result.is_exact()
+    assert [app for app, _, _ in result.steps()] == ["Mail", "Reader", "Ledger", "Sheets"]
+
+
+def test_a_step_that_copying_cuts_into_moments_stays_a_step():
+    capture = Capture()
+    for day in weekdays(10):
+        capture.day(day).filler().filler()
+        for _ in range(2):
+            message = ("Mail", f"User list for {capture.random.choice(FIRMS)} {capture.random.choice(TOPICS)}", 60)
+            form = ("Ledger", f"Import {capture.new_id('IMP')}", 90)
+            trips = capture.random.choice([1, 9, 9])
+            capture.run("import", *to_and_fro(message, form, trips), ("Sheets", "Imports.xlsx", 30))
+            capture.filler()
+    assert capture.discover().is_exact()
+
+
+def test_two_messages_that_are_both_copied_from_one_screen_are_two_steps():
+    capture = Capture()
+    alert, stock, reply = ("Mail", "Late delivery", 40), ("Ledger", "Stock", 60), ("Mail", "Reminder", 120)
+    for day in weekdays(10):
+        capture.day(day).filler()
+        for number in range(4):
+            steps = [*to_and_fro(alert, stock, 8), reply] if number % 2 else [alert, *to_and_fro(stock, reply, 8)]
+            capture.run("chase", *steps)
+            capture.filler()
+    assert capture.discover().run_counts() == {"chase": [40]}
+
+
+def test_runs_that_often_skip_their_last_step_are_not_joined_by_day():
+    capture = Capture()
+    for day in weekdays(12):
+        capture.day(day).filler()
+        for number in range(3):
+            last: list[Step] = [("Bank", "Notify", 30)] * (number == 0 or day % 7 in (0, 3))
+            capture.run(
+                "chase", ("Mail", "Late delivery", 20), ("Ledger", "Stock", 60), ("Ledger", "Remind", 90), *last
+            )
+            capture.filler()
+    assert capture.discover().run_counts() == {"chase": [36]}
+
+
+@pytest.mark.parametrize("has_confirmation", [True, False])
+def test_one_days_payments_in_a_browser_that_also_shows_the_invoices(has_confirmation):
+    capture = Capture().filler()
+    for topic in TOPICS:
+        capture.add(("Other website", topic, 60)).filler().filler().filler()
+    for number in range(301, 311):
+        steps = [(f"{number} - Invoice.pdf", 15), ("Make a payment", 35), ("Payment confirmed", 8)]
+        capture.run("pay", *(("Other website", *step) for step in steps[: 2 + has_confirmation]))
+    assert capture.filler().discover().is_exact()
