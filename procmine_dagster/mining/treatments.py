@@ -33,12 +33,13 @@ def find_treatments(subjects: list[Subject]) -> list[Treatment]:
     """Strongest first. No subject is in two."""
     apps_of = {subject: _main_features(subject) for subject in subjects}
     subjects_of = _fixed_features(apps_of)
-    totals = {feature: len(some) for feature, some in subjects_of.items()}
+    totals = {feature: len(some) for feature, some in subjects_of.items() if not _has_a_word(feature, subjects_of)}
     patterns = Patterns(subjects)
 
     proposals = []
     for anchor, some in subjects_of.items():
-        companions = _companions(anchor, [apps_of[subject] for subject in some], totals, len(subjects))
+        shown = [apps_of[subject] for subject in some]
+        companions = _companions(anchor, shown, totals, len(subjects)) if anchor in totals else {}
         proposal = Treatment((anchor, *companions), some, round(sum(companions.values()), 6))
         if proposal.evidence >= (SUGGESTIVE if len(some) >= MIN_SUBJECTS else CONVINCING):
             if 2 * sum(map(proposal.seconds_in, some)) > sum(subject.spent.total() for subject in some):
@@ -115,6 +116,16 @@ def _fixed_features(apps_of: dict[Subject, dict[Feature, str]]) -> dict[Feature,
             subjects_of[feature].append(subject)
             travelled[feature] += feature.word.isalpha() and kinds[feature.word] > 1
     return {f: some for f, some in subjects_of.items() if len(some) > 1 and 2 * travelled[f] < len(some)}
+
+
+def _has_a_word(feature: Feature, subjects_of: dict[Feature, list[Subject]]) -> bool:
+    """Whether a fixed word marks the same documents as this convention, and some more. It is then the better mark,
+    since only some of the firms in "Reference …" are taken for people."""
+    if not feature.is_convention:
+        return False
+    own = set(subjects_of[feature])
+    words = (some for other, some in subjects_of.items() if other.where == feature.where and other.word.isalpha())
+    return any(len(own) < len(some) <= 2 * len(own) and own.issubset(some) for some in words)
 
 
 def _companions(

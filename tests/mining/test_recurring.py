@@ -181,3 +181,12 @@ def test_a_subject_goes_to_the_treatment_that_it_shows_whole():
     plan |= {2 * run + 1: [(offer(firms[run]), run + 1)] for run in range(5, 8)}
     plan[17] = [([*offer(firms[8]), *[("Ledger", firms[8])] * 8], 9, 90)]
     assert sorted(len(process.cases) for process in month(plan).listed) == [4, 5]
+
+
+def test_subjects_that_are_not_taken_for_names_stay_with_those_that_are():
+    firms = [*(f"⟦doubtful:{letter * 4}⟧" for letter in "abcdef"), "Alder", "Birch"]
+    plan = {
+        2 * run: [([("Writer", f"Reference {firm}.docx"), ("Sheets", f"Figures {firm}.xlsx")][: 2 - run // 7], run + 1)]
+        for run, firm in enumerate(firms)
+    }
+    assert runs_of(month(plan)) == [[run] for run in range(1, 9)]
