@@ -9,6 +9,7 @@ from procmine_dagster.mining import other_work
 from procmine_dagster.mining.interruptions import find_asides
 from procmine_dagster.mining.learning import Learned, decode, learn
 from procmine_dagster.mining.model import NEVER_WORK
+from procmine_dagster.mining.piles import is_only_piles, with_piles
 from procmine_dagster.mining.routine import run_seconds
 from procmine_dagster.mining.stream import Stream
 
@@ -25,9 +26,16 @@ class Cases:
 
 def find_cases(stream: Stream) -> Cases:
     routines = learn(stream)
-    runs = [(run, number) for number, routine in enumerate(routines, start=1) for run in routine.runs]
+    in_steps = {place for one in routines if not one.is_one_screen for run in one.runs for place in run}
+    routines = [one for one in routines if not (one.is_one_screen and is_only_piles(stream, one.runs, in_steps))]
+    taken = {place for one in routines for run in one.runs for place in run}
+    runs = []
+    for number, one in enumerate(routines, start=1):
+        for run in with_piles(stream, one.routine, one.runs, taken):
+            runs.append((run, number))
+            taken.update(run)
     detours, interruptions = find_asides(stream, [run for run, _ in runs])
-    taken = {place for run, _ in runs for place in run} | detours.keys() | interruptions.keys()
+    taken |= detours.keys() | interruptions.keys()
     rest = [p for p, visit in enumerate(stream.visits) if p not in taken and visit.discard_reason not in NEVER_WORK]
     cases = sorted([*runs, *((case, 0) for case in other_work.find_cases(stream, rest))])
 

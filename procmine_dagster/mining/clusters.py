@@ -9,6 +9,7 @@ import pandas as pd
 from procmine_dagster.mining import other_work
 from procmine_dagster.mining.describing import describe_routine
 from procmine_dagster.mining.model import Cluster, Run
+from procmine_dagster.mining.piles import deal_piles
 from procmine_dagster.mining.splitting import merge_variants, split
 from procmine_dagster.mining.stream import Stream, rows_of
 
@@ -30,7 +31,7 @@ def find_clusters(stream: Stream, case_visits: pd.DataFrame) -> list[Cluster]:
             by_routine[routine_no][case_no].append(place)
     others = list(by_routine.pop(0, {}).values())
     clusters = [
-        describe_routine(stream, kind, len(kind) / len(runs))
+        describe_routine(stream, deal_piles(stream, kind), len(kind) / len(runs))
         for runs in merge_variants(stream, [list(cases.values()) for _, cases in sorted(by_routine.items())])
         for kind in split(stream, runs)
     ]
@@ -40,6 +41,7 @@ def find_clusters(stream: Stream, case_visits: pd.DataFrame) -> list[Cluster]:
 def label_rows(stream: Stream, case_visits: pd.DataFrame, clusters: list[Cluster]) -> Labels:
     case_nos = dict(rows_of(case_visits, "visit_no", "case_no"))
     members: dict[int, tuple[int, int | None, str]] = {}  # a place's case, step and hint
+    shared: dict[int, list[tuple[int, int | None, str]]] = {}  # the same for each run that a visit served; see piles.py
     cases: dict[int, tuple[int, int, bool, bool, bool]] = {}
     interrupted: dict[int, int] = {}
     spare = max(case_nos.values(), default=0)
@@ -52,7 +54,9 @@ def label_rows(stream: Stream, case_visits: pd.DataFrame, clusters: list[Cluster
             cases[case_no] = (case_no, cluster_no, case.is_clean, case.is_id_corroborated, case.is_on_path)
             interrupted |= dict.fromkeys(case.interruptions, case_no)
             for at, place in enumerate(case.places):
-                members[place] = (case_no, case.step_nos[at] if case.step_nos else None, case.hint)
+                member = (case_no, case.step_nos[at] if case.step_nos else None, case.hint)
+                if members.setdefault(place, member) is not member:
+                    shared.setdefault(place, [members[place]]).append(member)
     for place, role, host in rows_of(case_visits, "visit_no", "role", "host_visit_no"):
         if role == "detour" and host in members:
             members[place] = members[host]
@@ -62,12 +66,17 @@ def label_rows(stream: Stream, case_visits: pd.DataFrame, clusters: list[Cluster
     labels = []
     for place, visit in enumerate(stream.visits):
         reason = visit.discard_reason or ("interruption" if place in interrupted else "one_off")
-        member = (*members[place], "") if place in members else (None, None, "", reason)
-        labels.append((stream.screens[visit.screen].text, *member, interrupted.get(place)))
+        label = (*members[place], "") if place in members else (None, None, "", reason)
+        labels.append((stream.screens[visit.screen].text, *label, interrupted.get(place)))
+    label_nos = np.repeat(np.arange(len(labels)), [len(visit.rows) for visit in stream.visits])
+    for place, sharers in shared.items():
+        rows = stream.visits[place].rows
+        label_nos[rows.start : rows.stop] = len(labels) + np.arange(len(rows)) * len(sharers) // len(rows)
+        labels += [(labels[place][0], *member, "", None) for member in sharers]
     by_visit = pd.DataFrame(
         labels, columns=["screen", "case_no", "step_no", "hint", "left_out_reason", "interrupted_case_no"]
     ).astype(dict.fromkeys(["case_no", "step_no", "interrupted_case_no"], "Int64"))
-    by_row = by_visit.take(np.repeat(np.arange(len(labels)), [len(visit.rows) for visit in stream.visits]))
+    by_row = by_visit.take(label_nos)
     numbered = list(enumerate(clusters, start=1))
     return Labels(
         by_row.assign(row_no=stream.row_nos).reset_index(drop=True),

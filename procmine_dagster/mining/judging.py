@@ -159,7 +159,7 @@ class _Work:
                 count, tied = count + 1, tied + bool(new & shared)
             recent.append(shared | in_title)
         # Now and then a project's file, too, has a number in its name. A system may show few of its own.
-        least = max(2, (SOME if self.systems else MOST) * len(self.runs))
+        least = max(2, (SOME if self.special else MOST) * len(self.runs))
         if count < least or (is_one_screen and screen.is_open_ended and not self.numbered):
             return Sign()
         # One piece of work would show the same value again at least as often as not.
@@ -167,7 +167,9 @@ class _Work:
         if is_one_screen and screen.is_job:
             evidence += SUGGESTIVE  # at least that much showed its title to name a job
         elif not is_one_screen and (is_known or tied >= count / 2):
-            evidence = self._together(count, len(self.runs)) + surprise(tied, count, 1 / count)
+            together = self._together(count, len(self.runs)) + surprise(tied, count, 1 / count)
+            # A system's numbered screen would do by itself, however loosely the other steps keep to it.
+            evidence = max(together, evidence if self.routine.numbered.intersection(self.systems) else 0)
         return Sign(evidence, count / len(self.runs), "bring a new record")
 
     def _records(self, run: Run) -> tuple[set[str], set[str]]:

@@ -13,6 +13,7 @@ from procmine_dagster.mining.evidence import MOST, SOME, SUGGESTIVE
 from procmine_dagster.mining.joining import is_rare, join
 from procmine_dagster.mining.judging import Sign, judge
 from procmine_dagster.mining.model import Run
+from procmine_dagster.mining.piles import deal_piles
 from procmine_dagster.mining.routine import Routine, run_seconds
 from procmine_dagster.mining.seeds import guess_routines
 from procmine_dagster.mining.splitting import merge_variants
@@ -110,8 +111,16 @@ def _claimed(one: Learned, runs: list[Run]) -> list[int]:
 
 def _fitted(stream: Stream, guesses: list[list[Run]]) -> list[Learned]:
     models = [(Routine(stream.visits, runs), runs) for runs in guesses if len(runs) > 1]
-    fitted = [Learned(routine, runs, judge(stream, routine, runs)) for routine, runs in models]
+    fitted = [Learned(routine, runs, _sign(stream, routine, runs)) for routine, runs in models]
     return [one for one in fitted if one.sign.evidence >= PLAUSIBLE]
+
+
+def _sign(stream: Stream, routine: Routine, runs: list[Run]) -> Sign:
+    """Batches that are worked step by step are decoded in fragments, so they get a second hearing as whole runs."""
+    sign = judge(stream, routine, runs)
+    if not sign.is_worth_listing and routine.numbered and (dealt := deal_piles(stream, runs)) != runs:
+        return judge(stream, Routine(stream.visits, dealt), dealt)
+    return sign
 
 
 def _own_screens(stream: Stream, learned: Learned) -> set[int]:

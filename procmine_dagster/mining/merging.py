@@ -71,9 +71,12 @@ class _Merger:
         # Groups that ended up with one frame are one screen. If most of the app has it, they must be used alike.
         sizes = Counter(form.app for form in self.forms)
         twins: dict[Frame, list[_Group]] = defaultdict(list)
-        for group in self.groups.values():
-            if (own := group[0].frame) and word_count(own[1] + own[2]) >= 1:
-                twins[own].append(group)
+        framed = [(own, group) for group in self.groups.values() if (own := group[0].frame)]
+        # What follows a record's number may vary in two places, as a firm's two names do.
+        numbered = sorted({own for own, _ in framed if BLANK in own[1] and word_count(own[1]) >= 3}, key=_by_length)
+        for own, group in framed:
+            if word_count(own[1] + own[2]) >= 1:
+                twins[next((wider for wider in numbered[:SAMPLE] if _is_within(own, wider)), own)].append(group)
         for frame, same in twins.items():
             is_telling = word_count(frame[1]) >= 2 or members_of.get(frame, 0) < MOST * sizes[frame[0]]
             for alike in [same] if is_telling or len(same) == 1 else self._used_alike(same, {}):
@@ -205,6 +208,15 @@ def _turn_end(visited: list[Form], place: int, side: int) -> int:
             break  # a single look at another window
         place += 2 * side
     return place
+
+
+def _by_length(frame: Frame) -> tuple[int, Frame]:
+    return len(frame[1] + frame[2]), frame
+
+
+def _is_within(frame: Frame, wider: Frame) -> bool:
+    app, start, end = wider
+    return frame[0] == app and frame[1][: len(start)] == start and frame[2][len(frame[2]) - len(end) :] == end
 
 
 def _peers(frame: Frame, groups: list[_Group]) -> tuple[list[_Group], list[_Group]]:

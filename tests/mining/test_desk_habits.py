@@ -69,3 +69,42 @@ def test_one_days_payments_in_a_browser_that_also_shows_the_invoices(has_confirm
         steps = [(f"{number} - Invoice.pdf", 15), ("Make a payment", 35), ("Payment confirmed", 8)]
         capture.run("pay", *(("Other website", *step) for step in steps[: 2 + has_confirmation]))
     assert capture.filler().discover().is_exact()
+
+
+def scans(rest_seconds, is_one_row=False):
+    """Piles of one to four scans, each followed by the entries in a form that names no record."""
+    capture = Capture()
+    for day in weekdays(10):
+        capture.day(day)
+        for size in (1, 4, 1, 3):
+            capture.filler().filler()
+            runs = [capture.run("file", ("Reader", f"Scan {capture.new_id('S')}.pdf", 30)) for _ in range(size)]
+            for title in ("Find shipment", "Attach"):
+                for run in runs[:1] if is_one_row else runs:
+                    capture.add(("Ledger", title, rest_seconds(size)), process="file", run=run)
+    return capture.discover()
+
+
+def test_a_pile_that_is_worked_step_by_step_has_a_run_for_each_record():
+    assert scans(lambda size: 60).is_exact()
+
+
+def test_several_attachments_that_add_no_work_are_one_run():
+    assert scans(lambda size: 60 / size).run_counts() == {"file": [40]}
+
+
+def test_a_pile_whose_entries_share_a_row_is_not_cut_into_runs_with_no_time():
+    assert scans(lambda size: 60 * size, is_one_row=True).run_counts() == {"file": [40]}
+
+
+def test_a_firm_of_two_words_after_the_number_splits_no_screen():
+    capture = Capture()
+    names = [(firm.split()[0], other.split()[1]) for firm in FIRMS for other in FIRMS]
+    for day in weekdays(12):
+        capture.day(day)
+        for _ in range(5):
+            first, last = capture.random.choice(names)
+            capture.run(
+                "call", ("Loans", f"Call after offers - Case {200_000 + capture.run_count} - {first} {last}", 90)
+            )
+    assert capture.discover().run_counts() == {"call": [60]}
