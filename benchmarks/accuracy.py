@@ -20,7 +20,11 @@ SHARED_PARTS = {
     "rough": shared_sets.roughened_payables,
     "rough-trades": shared_sets.roughened_trades,
 }
-SIMULATED_PARTS = {"no-routine": simulated_sets.no_routine, "open": simulated_sets.open_trades}
+SIMULATED_PARTS = {
+    "no-routine": simulated_sets.no_routine,
+    "open": simulated_sets.open_trades,
+    "knowledge": simulated_sets.knowledge_ranges,
+}
 PARTS = [*SHARED_PARTS, *SIMULATED_PARTS]
 
 

@@ -21,7 +21,7 @@ from typing import NamedTuple
 import click
 
 from benchmarks.bench import Bench, ranges
-from benchmarks.scoring import Score, read_labels, read_ledger
+from benchmarks.scoring import Json, Score, read_labels, read_ledger
 
 TRADES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 MONDAY = datetime(2026, 3, 2, 8, 30, tzinfo=UTC)
@@ -159,6 +159,17 @@ def write_people(folder: Path, seeds: range) -> list[str]:
     return list(people)
 
 
+def measure(bench: Bench) -> tuple[Score, dict[str, list[Json]]]:
+    """The score of all people together, and the processes listed for each."""
+    folder = bench.home / "simulated" / "knowledge"
+    people = write_people(folder, bench.seeds)
+    reports, assignments = bench.analyze("knowledge", folder / "captures", "--timezone", "UTC")
+    assigned, listed = read_labels(assignments), {}
+    for ledger in map(read_ledger, reports):
+        listed[ledger["themes"][0]["evidence"][0].rpartition("-")[0]] = ledger["processes"]
+    return sum((bench.score(folder / "truth" / name, listed[name], assigned) for name in people), Score([], [])), listed
+
+
 @click.command()
 @click.option("--seed", default=101, show_default=True, help="The first seed of the simulated people.")
 @click.option("--seeds", default=5, type=click.IntRange(1), show_default=True, help="People per trade.")
@@ -166,13 +177,7 @@ def write_people(folder: Path, seeds: range) -> list[str]:
 def main(seed: int, seeds: int, verbose: bool) -> None:
     """Print what was found, and how often the ranges hold the truth. Exits 1 if that is under 80%."""
     with TemporaryDirectory() as scratch:
-        bench, folder = Bench(Path(scratch) / "home", Path(scratch), verbose), Path(scratch) / "people"
-        people = write_people(folder, range(seed, seed + seeds))
-        reports, assignments = bench.analyze("knowledge", folder / "captures", "--timezone", "UTC")
-        assigned, listed = read_labels(assignments), {}
-        for ledger in map(read_ledger, reports):
-            listed[ledger["themes"][0]["evidence"][0].rpartition("-")[0]] = ledger["processes"]
-        result = sum((bench.score(folder / "truth" / name, listed[name], assigned) for name in people), Score([], []))
+        result, listed = measure(Bench(Path(scratch), Path(scratch), verbose, range(seed, seed + seeds)))
     found = [match.listed for match in result.found]
     unplanted = [one["tier"] for some in listed.values() for one in some if one not in found]
     in_range = ranges("knowledge work", result, least_processes=1)

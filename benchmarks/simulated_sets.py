@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import click
 
 from benchmarks.bench import RECOVERY_TARGET, Bench, Result, audit, categories, ranges
+from benchmarks.knowledge_work import measure
 from benchmarks.scoring import Score, read_labels, read_ledger
 from benchmarks.simulator import NO_ROUTINE, STYLES, simulate, trade_names, write_team
 
@@ -57,6 +58,10 @@ def _trades(bench: Bench, held_out: bool) -> Iterator[Result]:
     yield ranges(f"{label} trades", together, least_processes=1 if held_out else RANGE_PROCESSES)
     if bench.shared.is_dir():
         yield audit(f"{label} trades", faults)
+
+
+def knowledge_ranges(bench: Bench) -> Iterator[Result]:
+    yield ranges("knowledge work", measure(bench)[0], least_processes=1)
 
 
 def no_routine(bench: Bench) -> Iterator[Result]:
