@@ -89,12 +89,16 @@ def _members(treatment: Treatment, subjects_of: dict[Feature, list[Subject]]) ->
 
 
 def _is_spent_on(treatment: Treatment, subject: Subject) -> bool:
-    """Most of the time must be on the treatment's screens, or on windows that carry a word from them."""
-    carried = {word for window in subject.spent if treatment.shows(window) for word in window.words}
+    """Most of the time must be on the treatment's screens, or on windows that carry a word or name from them."""
+
+    def names(window: Window) -> set[str]:
+        return {*window.words, *(token for token in window.tokens if token.startswith("⟦"))}
+
+    carried = {name for window in subject.spent if treatment.shows(window) for name in names(window)}
     own = (
         seconds
         for window, seconds in subject.spent.items()
-        if treatment.shows(window) or not carried.isdisjoint(window.words)
+        if treatment.shows(window) or not carried.isdisjoint(names(window))
     )
     return 2 * sum(own) > subject.spent.total()
 

@@ -190,3 +190,15 @@ def test_subjects_that_are_not_taken_for_names_stay_with_those_that_are():
         for run, firm in enumerate(firms)
     }
     assert runs_of(month(plan)) == [[run] for run in range(1, 9)]
+
+
+def test_a_pseudonym_carries_a_subject_to_another_app_as_a_word_does():
+    def work(run):
+        firm = f"⟦doubtful:{'abcdef'[run] * 4}⟧"
+        return [
+            ("Writer", f"Reference {firm}.docx"),
+            ("Sheets", f"Figures {firm}.xlsx"),
+            *[("Board", firm)] * 6 * (run == 5),
+        ]
+
+    assert runs_of(month({3 * run: [(work(run), run + 1, 90)] for run in range(6)})) == [[run] for run in range(1, 7)]
