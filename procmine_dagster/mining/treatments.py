@@ -123,13 +123,13 @@ def _fixed_features(apps_of: dict[Subject, dict[Feature, str]]) -> dict[Feature,
 
 
 def _has_a_word(feature: Feature, subjects_of: dict[Feature, list[Subject]]) -> bool:
-    """Whether a fixed word marks the same documents as this convention, and some more. It is then the better mark,
-    since only some of the firms in "Reference …" are taken for people."""
+    """Whether a fixed word marks much the same documents as this convention. It is then the better mark, since
+    only some of the firms in "Reference …" are taken for people."""
     if not feature.is_convention:
         return False
     own = set(subjects_of[feature])
     words = (some for other, some in subjects_of.items() if other.where == feature.where and other.word.isalpha())
-    return any(len(own) < len(some) <= 2 * len(own) and own.issubset(some) for some in words)
+    return any(len(some) <= 2 * len(own) and len(own.intersection(some)) >= USUAL_SHARE * len(own) for some in words)
 
 
 def _companions(
