@@ -23,7 +23,7 @@ from procmine_dagster.mining.evidence import (
     sample_of,
     surprise,
 )
-from procmine_dagster.mining.hints import DATE, DOUBTFUL, TEXT, words
+from procmine_dagster.mining.hints import BLANK, DATE, DOUBTFUL, TEXT, words
 from procmine_dagster.mining.joining import spacing_of
 from procmine_dagster.mining.model import Run
 from procmine_dagster.mining.routine import Routine, run_seconds
@@ -96,6 +96,10 @@ class _Work:
         self.documents = [screen for screen in files if not screens[screen].has_free_text]
         self.series = [screen for screen in files if len(file_words(screens[screen])) > 1]  # documents named alike
         self.numbered = [screen for screen in files if file_words(screens[screen]) and screen in routine.numbered]
+        # A page of a site or a document whose title has a gap in it may be any project's.
+        places = [s for s in self.special if not screens[s].has_free_text or s in routine.numbered]
+        places += [s for s in self.documents if BLANK not in screens[s].text]
+        self.has_fixed_place = bool(self.systems or self.numbered or places)
         sites = [screen for screen in self.special if screens[screen].app != OTHER_WEBSITE]
         sites += [screen for screen in self.own if first[screen].group in known["look_up_groups"]]
 
@@ -174,7 +178,6 @@ class _Work:
 
     def _records(self, run: Run) -> tuple[set[str], set[str]]:
         """The values that may name the run's record: those on two of its screens, and those in its titles."""
-        is_fixed = bool(self.special or self.documents or self.numbered)
         screens: dict[str, set[int]] = defaultdict(set)
         in_title: set[str] = set()
         for visit in (self.stream.visits[place] for place in run):
@@ -186,11 +189,16 @@ class _Work:
                 # but where one message after another is taken to the same screen, each is a piece of work.
                 is_words = hint.kind in (TEXT, DOUBTFUL)
                 is_topic = is_words and hint.is_in_title and not (self.systems or is_message)
-                if hint.is_id or (is_fixed and hint.kind != DATE and not is_topic):
+                if hint.is_id or (self.has_fixed_place and hint.kind != DATE and not is_topic):
                     for text in hint.values:
                         screens[text].add(visit.screen)
                     is_person = not is_words and len(self.usual) > 1
-                    if hint.is_in_title and is_usual and is_fixed and (hint.is_id or is_person or is_job or is_message):
+                    if (
+                        hint.is_in_title
+                        and is_usual
+                        and self.has_fixed_place
+                        and (hint.is_id or is_person or is_job or is_message)
+                    ):
                         in_title |= hint.values
         return {text for text, found in screens.items() if len(found) > 1 and found & {*self.usual}}, in_title
 
@@ -207,7 +215,8 @@ class _Work:
         if not (self.is_anchored or (self.series and period != "day" and on_time >= max(3, len(days) - 2))):
             return Sign()
         expected = len(captured) if period == "day" else (captured[-1] - captured[0]) / spacing
-        if on_time < max(MOST * (max(expected, len(self.all_runs)) - 1), (SEVERAL - 1) * (period == "day")):
+        least = max(MOST * max(expected, len(self.all_runs)), SEVERAL * (period == "day"))
+        if on_time + 1 < least or on_time <= (len(days) - 1) / 2:
             return Sign()
         # With no edition to tell periods apart, it may be one piece of work, picked up again where it was left.
         is_fixed = bool(self.systems) or len(self.special + self.documents) > 1

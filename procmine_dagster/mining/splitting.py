@@ -147,6 +147,6 @@ def _is_two_kinds(shown: np.ndarray, side: np.ndarray, homes: list[int], feature
         by_step = defaultdict(list)
         for mark in marks:
             by_step[homes[mark]].append(mark)
-        marked_steps.append(sum(shown[rows][:, some].any(axis=1).mean() >= 0.5 for some in by_step.values()))
+        marked_steps.append(sum(shown[rows][:, some].any(axis=1).mean() > 0.5 for some in by_step.values()))
     # Where only one side has a screen of its own, that may be an optional step, which is described when it is skipped.
     return (max if has_own_screen[0] == has_own_screen[1] else min)(marked_steps) >= 2

@@ -108,3 +108,15 @@ def test_a_firm_of_two_words_after_the_number_splits_no_screen():
                 "call", ("Loans", f"Call after offers - Case {200_000 + capture.run_count} - {first} {last}", 90)
             )
     assert capture.discover().run_counts() == {"call": [60]}
+
+
+def test_one_of_three_subjects_at_the_first_step_splits_no_routine():
+    capture = Capture()
+    subjects = ["Locked out", "Forgot my password", "No way in"]
+    for day in weekdays(10):
+        capture.day(day).filler()
+        for subject in subjects * 2:
+            steps = [(f"Desk {subject[0]}", subject, 30), ("Directory", "Find user", 40), ("Directory", "Reset", 60)]
+            capture.run("reset", *steps, ("Ledger", f"Answer {capture.new_id('T')}", 40))
+            capture.filler()
+    assert capture.discover().run_counts() == {"reset": [60]}
