@@ -57,7 +57,7 @@ def _is_foreign(word: _Word) -> bool:
         return word.sense is Sense.FOREIGN
     if len(word.key) == 2:
         return word.key in listed("surnames")
-    return not any(word.key in names for names in (compiled("english"), *map(listed, _OFFICE_LISTS)))
+    return not (word.key in compiled("english") or any(word.key in listed(name) for name in _OFFICE_LISTS))
 
 
 def _is_english_word(key: str) -> bool:

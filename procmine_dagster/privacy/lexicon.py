@@ -1,16 +1,14 @@
 """What is known about a single word: whether it is a given name, a surname, an ordinary word, or several of these."""
 
-import gzip
-import json
 import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import NamedTuple
 
 from procmine_dagster import knowledge
 from procmine_dagster.privacy.spelling import name_odds
 from procmine_dagster.privacy.text import WORD, fold
+from procmine_dagster.privacy.word_lists import WordList, word_lists
 
 # Log odds from spelling, beyond which a word that no list has is taken for a likely name, or for an ordinary word.
 _NAME_LIKE, _WORD_LIKE = 0.5, -1.7
@@ -26,14 +24,9 @@ def listed(name: str) -> frozenset[str]:
 
 
 @cache
-def _compiled() -> dict[str, frozenset[str]]:
-    packed = files(knowledge).joinpath("privacy_lexicon.json.gz").read_bytes()
-    return {part: frozenset(words.split()) for part, words in json.loads(gzip.decompress(packed)).items()}
-
-
-def compiled(name: str) -> frozenset[str]:
+def compiled(name: str) -> WordList:
     """One list of the compiled lexicon."""
-    return _compiled()[name]
+    return word_lists("privacy_lexicon.json.gz")[name]
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,11 @@
 """Whether a word is ordinary, from longer lists and slower tests than every row of a capture could afford."""
 
-import gzip
-import json
 import re
-from bisect import bisect_left
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
 
-from procmine_dagster import knowledge
 from procmine_dagster.privacy.lexicon import compiled, is_word, listed
 from procmine_dagster.privacy.spelling import name_odds
+from procmine_dagster.privacy.word_lists import word_lists
 
 SHORTEST_PART = 4  # of a compound; nearly any three letters are a word in some language
 SHORTEST_STEM = 5
@@ -18,17 +14,9 @@ _PREFIX = re.compile("^(?:un|re|de|pre|non|sub|multi|auto|inter|over|under)")
 _ENDING = re.compile("(?:s|(?:up|out|off|over|down)s?|able)$")
 
 
-@cache
-def _lists() -> dict[str, list[str]]:
-    packed = files(knowledge).joinpath("privacy_vocabulary.json.gz").read_bytes()
-    return {part: words.split() for part, words in json.loads(gzip.decompress(packed)).items()}
-
-
 def is_in(name: str, key: str) -> bool:
-    """Whether one list of the vocabulary has a folded word. Few words are asked about, so no set is worth building."""
-    words = _lists()[name]
-    at = bisect_left(words, key)
-    return at < len(words) and words[at] == key
+    """Whether one list of the vocabulary has a folded word."""
+    return key in word_lists("privacy_vocabulary.json.gz")[name]
 
 
 def is_name(key: str) -> bool:
