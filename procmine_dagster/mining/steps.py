@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from statistics import fmean, median, median_low
 
+from procmine_dagster import knowledge
 from procmine_dagster.mining.evidence import (
     LEAST_CHANCE,
     MOST,
@@ -180,6 +181,8 @@ class Neighbourhood:
         if self._is_dialog(screen, places) or self._is_work_of_its_own(screen):
             return False
         if self.is_periodic and found >= NEARLY_ALL * count:
+            if self._is_copied_into(screen):
+                return True
             evidence += self._by_days(screen)
         elif company.distance > 2 * REACH:
             return False
@@ -231,6 +234,12 @@ class Neighbourhood:
             others = frozenset[str]().union(*rest)
         tied = (hint for hint in shown if (hint.is_in_title or not in_title) and not hint.values.isdisjoint(others))
         return min((min(hint.chance, LEAST_CHANCE) if hint.is_id else hint.chance for hint in tied), default=0)
+
+    def _is_copied_into(self, screen: int) -> bool:
+        """Whether it is a document with which every run goes to and fro. Two or three runs show no more than that."""
+        places = self.company[screen].places.values()
+        is_document = self.stream.visits[min(map(min, places))].group in knowledge.load("mining")["document_groups"]
+        return is_document and all(sum({p - 1, p + 1} <= self.own for p in some) >= REACH for some in places)
 
     def _is_dialog(self, screen: int, places: set[int]) -> bool:
         """Whether it is only moments in a window that could be anything. Copying cuts up a step, but not every time."""

@@ -120,3 +120,18 @@ def test_one_of_three_subjects_at_the_first_step_splits_no_routine():
             capture.run("reset", *steps, ("Ledger", f"Answer {capture.new_id('T')}", 40))
             capture.filler()
     assert capture.discover().run_counts() == {"reset": [60]}
+
+
+def test_month_end_work_keeps_the_workbook_that_it_shares_with_daily_work():
+    capture = Capture()
+    for day in weekdays(25):
+        capture.day(day)
+        for _ in range(6):
+            capture.filler()
+        capture.run("till", ("Till", "Takings", 100), ("Sheets", "Cash.xlsx", 120), ("Bank", "Card payments", 90))
+        capture.filler()
+        if day in (2, 32):
+            copying = to_and_fro(("Ledger", "Claims by insurer", 600), ("Sheets", "Cash.xlsx", 900), 5)
+            capture.run("billing", *copying, ("Portal", "Billing", 300))
+            capture.filler()
+    assert capture.discover().is_exact()
