@@ -88,7 +88,8 @@ class _Merger:
         form = group[0]
         is_edition = len(group) == 1 and len(form.dates) > 1 and 1 < len(form.days) <= 2 * len(form.dates)
         is_named = word_count(form.tokens) > 2 * word_count(frame[1] + frame[2])
-        return is_edition and is_named
+        has_own_name = len(form.dates) > 2 and not any(map(str.isalpha, frame[1] + frame[2][:-1]))  # but the extension
+        return is_edition and (is_named or has_own_name)
 
     def _unite(self, groups: list[_Group]) -> None:
         merged = [form for group in groups for form in group]
