@@ -23,6 +23,8 @@ class _Part:
         self.extent = routine.extent(tuple([visits[place].screen for place in places]))
         self.is_whole = max(self.extent.unopened, self.extent.unfinished) < MOST
         self.ids: set[Value] = {value for place in places for value in visits[place].title_ids}
+        names = ((visits[place].screen, name) for place in places for name in visits[place].title_names)
+        self.names: set[Value] = {name for screen, name in names if screen in routine.naming}
         self._visits, self._routine = visits, routine
 
     @cached_property
@@ -45,7 +47,8 @@ def join(visits: list[Visit], routine: Routine, parts: list[Run]) -> list[Run]:
     waiting: list[_Part] = []
     by_record: dict[tuple[Value, int], _Part] = {}
     for tail in tails:
-        same = [by_record[key] for value in sorted(tail.ids) if (key := (value, tail.first_day)) in by_record]
+        records = sorted(tail.ids | tail.names)
+        same = [by_record[key] for value in records if (key := (value, tail.first_day)) in by_record]
         heads = same if tail.is_whole and not is_periodic else [*same, *reversed(waiting)]
         fits = [_fit(head, tail, spacing if is_periodic else 0) for head in heads]
         if any(fits):
@@ -55,7 +58,7 @@ def join(visits: list[Visit], routine: Routine, parts: list[Run]) -> list[Run]:
             tail = _Part(visits, routine, head.places)
         else:
             runs.append(tail.places)
-        by_record.update({(value, tail.last_day): tail for value in tail.ids})
+        by_record.update({(value, tail.last_day): tail for value in tail.ids | tail.names})
         if is_periodic or not tail.is_whole:
             waiting = [*waiting[-LOOK_BACK:], tail]
     return runs
@@ -78,7 +81,9 @@ def _fit(head: _Part, tail: _Part, period_days: int) -> int:
         return 0
     one, other = head.extent, tail.extent
     lacking = one.unfinished * other.unopened if other.first >= one.reached - 1 else 0
-    is_same_record = not head.ids.isdisjoint(tail.ids)
+    # A person or firm may well bring two pieces of work in a day, so a name only completes a run.
+    is_same_name = not (wait or head.names.isdisjoint(tail.names) or (head.is_whole and tail.is_whole))
+    is_same_record = is_same_name or not head.ids.isdisjoint(tail.ids)
     is_same_period = wait < period_days / 2 and (period_days > MAX_WAIT_DAYS or not (head.is_whole and tail.is_whole))
     if not (is_same_record or is_same_period or lacking >= MOST**2):
         return 0

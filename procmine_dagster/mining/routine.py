@@ -9,6 +9,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from procmine_dagster.mining.evidence import NEARLY_ALL, SEVERAL, SOME, sample_of
+from procmine_dagster.mining.hints import DATE, is_id
 from procmine_dagster.mining.model import Run
 from procmine_dagster.mining.stream import Field, Visit
 from procmine_dagster.mining.variables import Variable, find_variables
@@ -72,6 +73,15 @@ class Routine:
     @cached_property
     def variables(self) -> dict[Field, Variable]:
         return find_variables(self._visits, self._sample)
+
+    @cached_property
+    def naming(self) -> set[int]:
+        """Screens in whose titles a run's record goes by a name, which it takes from one to the next."""
+        named: dict[int, set[int]] = defaultdict(set)
+        for field, variable in self.variables.items():
+            if field.is_in_title and field.kind != DATE and not is_id(field.kind):
+                named[variable.number].add(field.screen)
+        return {screen for screens in named.values() if len(screens) > 1 for screen in screens}
 
     @cached_property
     def numbered(self) -> set[int]:

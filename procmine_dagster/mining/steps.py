@@ -27,7 +27,7 @@ from procmine_dagster.mining.routine import run_seconds
 from procmine_dagster.mining.stream import Stream
 
 REACH = 3  # other screens that may lie between two steps, as an optional step and a glance at the inbox do
-# Visits that may lie between two steps that show one ID, or that are only ever seen on the same few days. Working a
+# Visits that may lie between two steps of one record, or that are only ever seen on the same few days. Working a
 # batch step by step, or two things at once, keeps them this far apart.
 FAR_REACH = 30
 MAX_WALK = 18  # visits that are looked at on one side, however brief they are
@@ -143,7 +143,7 @@ class Neighbourhood:
                     break
                 near[other] = (slot, abs(other - place))
         first, last = run[0] - FAR_REACH, run[-1] + FAR_REACH
-        ids = dict.fromkeys([value for place in run for value in visits[place].ids])
+        ids = dict.fromkeys([value for place in run for value in visits[place].ids or visits[place].title_names])
         far = [other for value in ids for other in stream.showing(value, first, last)]
         for other in stream.same_day(first, run[0], last) if self.is_periodic else ():
             if visits[other].can_be_step and stream.day_counts[visits[other].screen] <= len(self.runs) / self.sampled:

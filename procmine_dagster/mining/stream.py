@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from procmine_dagster.mining.evidence import MOST, NEARLY_ALL
-from procmine_dagster.mining.hints import Value, is_id, renumber_pseudonyms
+from procmine_dagster.mining.hints import DATE, Value, is_id, renumber_pseudonyms
 from procmine_dagster.mining.screens import Screen
 from procmine_dagster.mining.visits import Visits, texts
 
@@ -57,6 +57,7 @@ class Visit:
     values: frozenset[str] = frozenset()  # those of all its hints
     ids: tuple[Value, ...] = ()
     title_ids: tuple[Value, ...] = ()  # a summary may also mention the record before or after, and a title does not
+    title_names: tuple[Value, ...] = ()  # its rare values that are neither IDs nor dates
 
 
 @dataclass(frozen=True)
@@ -100,16 +101,16 @@ class Stream:
         return sum(map(len, self.places.values()))
 
     @cached_property
-    def _id_places(self) -> dict[Value, list[int]]:
+    def _record_places(self) -> dict[Value, list[int]]:
         places = defaultdict(list)
         for place, visit in enumerate(self.visits):
-            for value in visit.title_ids if visit.can_be_step else ():
+            for value in visit.title_ids + visit.title_names if visit.can_be_step else ():
                 places[value].append(place)
         return dict(places)
 
     def showing(self, value: Value, first: int, last: int) -> list[int]:
-        """The visits between two places whose titles show this ID."""
-        places = self._id_places.get(value, [])
+        """The visits between two places whose titles show this ID or name."""
+        places = self._record_places.get(value, [])
         return places[bisect_left(places, first) : bisect_right(places, last)]
 
     def same_day(self, first: int, place: int, last: int) -> list[int]:
@@ -195,26 +196,29 @@ def _attach_hints(visits: list[Visit], table: pd.DataFrame) -> None:
     @cache
     def gathered(screen: int, rows: tuple[tuple[Any, ...], ...]) -> tuple[Any, ...]:
         chances: dict[Field, dict[str, float]] = {}
-        ids, title_ids = [], []
+        ids, title_ids, names = [], [], []
         for kind, text, is_in_title, chance in rows:
             chances.setdefault(field_of(screen, kind, is_in_title), {})[text] = chance
             if is_id(kind):
                 ids.append((kind, text))
                 if is_in_title:
                     title_ids.append((kind, text))
+            elif is_in_title and kind != DATE and chance < 1 - NEARLY_ALL:
+                names.append((kind, text))
         hints = [
             Hint(where, where.kind, where.is_in_title, is_id(where.kind), frozenset(some), min(1, sum(some.values())))
             for where, some in chances.items()
         ]
         values = hints[0].values if len(hints) == 1 else frozenset([row[1] for row in rows])
-        return tuple(hints), values, tuple(ids), tuple(title_ids)
+        return tuple(hints), values, tuple(ids), tuple(title_ids), tuple(names)
 
     columns = (texts(table["kind"]), texts(table["text"]), table["is_in_title"].tolist(), table["chance"].tolist())
     rows = tuple(zip(*columns, strict=True))
     places, firsts = np.unique(table["visit_no"].to_numpy(np.int64), return_index=True)
     for place, (first, stop) in zip(places.tolist(), pairwise([*firsts.tolist(), len(rows)]), strict=True):
         visit = visits[place]
-        visit.hints, visit.values, visit.ids, visit.title_ids = gathered(visit.screen, rows[first:stop])
+        shown = gathered(visit.screen, rows[first:stop])
+        visit.hints, visit.values, visit.ids, visit.title_ids, visit.title_names = shown
 
 
 def differ(one: Visit, other: Visit, by_texts: bool) -> bool:

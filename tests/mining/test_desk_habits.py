@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.mining.streams import FIRMS, TOPICS, Capture, Step, invoice, weekdays
+from tests.mining.streams import FIRMS, TOPICS, Capture, Step, invoice, person, weekdays
 
 
 def to_and_fro(one: Step, other: Step, trips: int) -> list[Step]:
@@ -134,4 +134,18 @@ def test_month_end_work_keeps_the_workbook_that_it_shares_with_daily_work():
             copying = to_and_fro(("Ledger", "Claims by insurer", 600), ("Sheets", "Cash.xlsx", 900), 5)
             capture.run("billing", *copying, ("Portal", "Billing", 300))
             capture.filler()
+    assert capture.discover().is_exact()
+
+
+def test_a_pile_whose_records_go_by_names_has_a_run_for_each():
+    capture = Capture()
+    steps = [("Reader", "Application of {}", 60), ("Hiring", "Profile - {}", 90), ("Mail", "Reply to {}", 50)]
+    for day in weekdays(12):
+        capture.day(day)
+        for size in (1, 4, 1, 3):
+            capture.filler().filler()
+            pile = [capture.run("screen") for _ in range(size)]
+            for app, title, seconds in steps:
+                for run in pile:
+                    capture.add((app, title.format(person(run)), seconds), process="screen", run=run)
     assert capture.discover().is_exact()
