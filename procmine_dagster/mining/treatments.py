@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from procmine_dagster.mining.evidence import CONVINCING, SUGGESTIVE, surprise
+from procmine_dagster.mining.evidence import CONVINCING, SOME, SUGGESTIVE, surprise
 from procmine_dagster.mining.patterns import MIN_SUBJECTS, Patterns
 from procmine_dagster.mining.subjects import Subject
 from procmine_dagster.mining.windows import MAIN_SHARE, Feature, Window
@@ -140,11 +140,12 @@ def _companions(
     Chance is its rate among the other subjects, by Laplace's rule. The first subject only says what to look for.
     """
     counts = Counter(feature for features in shown for feature in features if feature in totals)
-    usual = {
-        feature: surprise(count - 1, len(shown) - 1, (totals[feature] - count + 1) / (subject_count - len(shown) + 2))
+    chances = {
+        feature: (totals[feature] - count + 1) / (subject_count - len(shown) + 2)
         for feature, count in counts.items()
         if count >= max(int(USUAL_SHARE * len(shown)), 2)
     }
+    usual = {feature: surprise(counts[feature] - 1, len(shown) - 1, chance) for feature, chance in chances.items()}
     used = {features[anchor] for features in shown}
     companions = {}
     for feature in sorted(usual, key=lambda feature: -usual[feature]):
@@ -152,6 +153,9 @@ def _companions(
         if used.isdisjoint(apps):
             used |= apps
             companions[feature] = usual[feature]
+    # Long subjects show more of everything, so among many, tools that serve any work seem to go together.
+    if all(chances[feature] > SOME for feature in companions):
+        return {}
     # Shares were rounded down so that one of three subjects may skip a step, but not for every step.
     return companions if any(counts[feature] >= USUAL_SHARE * len(shown) for feature in companions) else {}
 

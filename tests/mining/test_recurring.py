@@ -1,5 +1,6 @@
 """Recurring knowledge work: one treatment, in no fixed order, given to one subject after another."""
 
+from collections import Counter
 from types import SimpleNamespace
 
 import pytest
@@ -7,8 +8,11 @@ import pytest
 from procmine_dagster.mining import other_work
 from procmine_dagster.mining.sessions import cut_sessions
 from procmine_dagster.mining.stream import read_stream
+from procmine_dagster.mining.subjects import Subject
+from procmine_dagster.mining.treatments import find_treatments
 from procmine_dagster.mining.visits import find_visits
-from tests.mining.streams import FIRMS, Capture, weekdays
+from procmine_dagster.mining.windows import Window
+from tests.mining.streams import FIRMS, GROUPS, Capture, weekdays
 
 JOBS = """lease party phones brand drill desks gifts parking survey audit canteen badges printer pension fleet
 roof signage podcast uniform library""".split()  # noqa: SIM905
@@ -202,3 +206,15 @@ def test_a_pseudonym_carries_a_subject_to_another_app_as_a_word_does():
         ]
 
     assert runs_of(month({3 * run: [(work(run), run + 1, 90)] for run in range(6)})) == [[run] for run in range(1, 7)]
+
+
+@pytest.mark.parametrize(("elsewhere", "is_treatment"), [(4, True), (20, False)])
+def test_a_tool_that_serves_any_work_makes_no_treatment_however_many_subjects_share_it(elsewhere, is_treatment):
+    def subject(*windows):
+        shown = (Window(app, GROUPS[app], title, title, True, False, True) for app, title in windows)
+        return Subject([], Counter(dict.fromkeys(shown, 600)))
+
+    notes, manual, costs = ("Writer", "notes"), ("Reader", "manual"), ("Sheets", "costs")
+    subjects = [subject(notes, manual) for _ in range(40)] + [subject(notes) for _ in range(10)]
+    subjects += [subject(manual) for _ in range(elsewhere)] + [subject(costs) for _ in range(50 - elsewhere)]
+    assert any(treatment.evidence for treatment in find_treatments(subjects)) is is_treatment
