@@ -15,6 +15,8 @@ _ADDRESS = re.compile(r"(?:https?://)?(?:[^/@\s]*@)?([\w⟦⟧.-]+(?::[a-z0-9]+�
 _ADDRESS_AS_TITLE = re.compile(r"https?://\S+|(?:[a-z0-9-]+\.)+[a-z]{2,}/\S*|www\.\S+")
 _NAME = re.compile(r"(?!.*\d{3})(?=.*[^\W\d])\w[\w&+.'’ -]{1,31}")
 _NUMBER = re.compile(r"\d{3,}")
+_DIGITS = re.compile(r"\d+")
+_PLACE = re.compile(r"\d \w{1,3} \d")  # "Page 2 of 3", in any language
 _FILE = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|csv|txt|png|jpe?g)$", re.IGNORECASE)
 _OPENED_WITH = {"docx": "Word", "xlsx": "Excel", "xlsm": "Excel", "pptx": "PowerPoint"}
 _NOT_SITES = keys(RULES["page_words"]) | keys(RULES["everyday_words"])
@@ -101,7 +103,7 @@ def _could_be_site(part: str) -> bool:
         and 0 < len(words) <= 4
         and words[-1] not in _COMPANY_FORMS
         and key(part) not in _NOT_SITES
-        and not _FILE.search(part)
+        and not (_FILE.search(part) or _PLACE.search(part))
         and not is_browser(part)
     )
 
@@ -117,9 +119,11 @@ def _recurring_ends(names: dict[Page, str]) -> Counter[str]:
         elsewhere.update(parts if is_known else parts[1:-1])
         if not is_known:
             at_ends.update({parts[0], parts[-1]})
-    return Counter(
-        {part: n for part, n in at_ends.items() if n >= MIN_PAGES and n > 3 * elsewhere[part] and _could_be_site(part)}
-    )
+    likely = [part for part, n in at_ends.items() if n >= MIN_PAGES and n > 3 * elsewhere[part]]
+    # A name may hold a version, but a number that keeps changing counts pages or slides.
+    numberings = Counter(_DIGITS.sub("#", part) for part in at_ends)
+    steady = (part for part in likely if numberings[_DIGITS.sub("#", part)] < MIN_PAGES)
+    return Counter({part: at_ends[part] for part in steady if _could_be_site(part)})
 
 
 def _headings(pages: list[Page]) -> set[str]:

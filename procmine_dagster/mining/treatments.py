@@ -145,7 +145,8 @@ def _companions(
         for feature, count in counts.items()
         if count >= max(int(USUAL_SHARE * len(shown)), 2)
     }
-    usual = {feature: surprise(counts[feature] - 1, len(shown) - 1, chance) for feature, chance in chances.items()}
+    # Long subjects show more of everything, so among many, tools that serve any work would seem to go together.
+    usual = {f: surprise(counts[f] - 1, len(shown) - 1, chance) * (chance <= SOME) for f, chance in chances.items()}
     used = {features[anchor] for features in shown}
     companions = {}
     for feature in sorted(usual, key=lambda feature: -usual[feature]):
@@ -153,9 +154,6 @@ def _companions(
         if used.isdisjoint(apps):
             used |= apps
             companions[feature] = usual[feature]
-    # Long subjects show more of everything, so among many, tools that serve any work seem to go together.
-    if all(chances[feature] > SOME for feature in companions):
-        return {}
     # Shares were rounded down so that one of three subjects may skip a step, but not for every step.
     return companions if any(counts[feature] >= USUAL_SHARE * len(shown) for feature in companions) else {}
 

@@ -93,6 +93,13 @@ def test_an_unknown_program_behind_citrix_is_named_from_its_titles():
     assert set(resolve(*(("wfica32", rf"Claim {n} - ClaimDesk - \\Remote") for n in range(3)))["app"]) == {"ClaimDesk"}
 
 
+@pytest.mark.parametrize("program", ["wfica32", "Safari"])
+@pytest.mark.parametrize("places", [["Page 1 of 3", "Page 2 of 3"], ["Folie 1", "Folie 2", "Folie 7"]])
+def test_a_place_in_a_document_is_no_app(program, places):
+    titles = [f"{name}.pdf – {place}" for name in ("Lease", "Offer", "Manual") for place in places]
+    assert set(resolve(*((program, title) for title in titles))["app"]) == {"PDF viewer"}
+
+
 @pytest.mark.parametrize("ending", ["Message (HTML)", "Nachricht (Nur-Text)"])
 def test_an_open_message_behind_citrix_is_mail(ending):
     assert set(resolve(("wfica32", rf"Lunch - {ending} - \\Remote"))["app"]) == {"Outlook"}
