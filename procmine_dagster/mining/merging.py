@@ -127,6 +127,7 @@ class _Merger:
             else:
                 loose += alike
         strays = [group for group in loose if group[0].group in ((rare | travelling) if has_text else rare)]
+        strays = [group for group in strays if not (is_general and self._is_fixed(group, fills))]
         largest = max(same, key=len, default=[])
         if has_text and len(largest) >= len(strays) and len(largest) + len(strays) >= MOST * len(groups):
             largest += strays

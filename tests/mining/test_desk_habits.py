@@ -149,3 +149,15 @@ def test_a_pile_whose_records_go_by_names_has_a_run_for_each():
                 for run in pile:
                     capture.add((app, title.format(person(run)), seconds), process="screen", run=run)
     assert capture.discover().is_exact()
+
+
+def test_a_daily_workbook_is_not_lost_among_one_offs_that_end_in_the_same_word():
+    capture = Capture()
+    for number, day in enumerate(weekdays(20)):
+        capture.day(day).filler()
+        copying = to_and_fro(("Portal", "Dinner register", 120), ("Sheets", "Meal numbers", 150), 2)
+        capture.run("meals", *copying, ("Mail", "Meal numbers", 50))
+        capture.filler().filler()
+        if number < len(TOPICS):
+            capture.add(("Sheets", f"{TOPICS[number]} numbers", 600), ("Writer", TOPICS[number], 600)).filler()
+    assert ("Sheets", "Meal numbers", True) in capture.discover().steps()
