@@ -14,7 +14,7 @@ from procmine_dagster.engine.graph import Graph
 from procmine_dagster.engine.plan import Plan
 from procmine_dagster.engine.stage import Stage
 from procmine_dagster.engine.warehouse import AMONG_PEOPLE
-from procmine_dagster.engine.workers import run_batches
+from procmine_dagster.engine.workers import run_batches, stop_workers
 from procmine_dagster.errors import GateError
 
 # People are built in batches, each in one transaction: memory stays flat and a killed run keeps what it finished.
@@ -120,6 +120,7 @@ def outcomes(
         unchecked = rebuilt if rebuilt and is_rest_sound else None
         verdict = check(connection, stage, tables.only(connection, graph, stage, unchecked))
         if verdict.is_passed and stage.publish and stage.name in names and not is_trial:
+            stop_workers()  # publishing holds a whole team's reports at once
             stage.publish(connection, plan)
         yield Outcome(stage, verdict, len(rebuilt))
         if not verdict.is_passed:

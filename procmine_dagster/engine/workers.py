@@ -3,7 +3,7 @@
 import gc
 import multiprocessing
 from collections.abc import Generator, Iterable, Iterator, Mapping
-from concurrent.futures import Future, wait
+from concurrent.futures import Executor, Future, wait
 
 import loky
 import pyarrow
@@ -21,6 +21,7 @@ Call = tuple[Step, Task, str]  # with the role that names the person in an error
 
 MAX_WORKERS = 4
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_running: set[Executor] = set()
 
 
 def run_batches(
@@ -68,6 +69,7 @@ def _rows_of(person: str, rows: pyarrow.Table) -> pyarrow.Table:
 def _spread(batches: Iterable[list[Call]], workers: int) -> Iterator[list[Result]]:
     """Workers go on with the next batch while the caller stores one."""
     executor = loky.get_reusable_executor(workers, timeout=30, env=_ONE_THREAD)
+    _running.add(executor)
     queued: list[list[Future[Result]]] = []
     try:
         for calls in batches:
@@ -78,6 +80,12 @@ def _spread(batches: Iterable[list[Call]], workers: int) -> Iterator[list[Result
         yield [future.result() for future in queued[0]]
     finally:  # after a failure, nothing may go on working in the client's folder
         wait([future for futures in queued for future in futures if not future.cancel()])
+
+
+def stop_workers() -> None:
+    """Workers wait for the next stage, and meanwhile keep their memory."""
+    while _running:
+        _running.pop().shutdown()
 
 
 def _call(step: Step, task: Task, role: str) -> Result:
