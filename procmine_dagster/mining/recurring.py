@@ -255,5 +255,5 @@ def _doubt(treatment: Treatment, run_count: int) -> str:
             "unlike jobs or parts of one project."
         )
     if treatment.evidence < CONVINCING:
-        return f"{pieces} of work share screens in {len(treatment.features)} apps, which is too few to rule out chance."
+        return f"{pieces} of work share screens in {len(treatment.features)} apps, too seldom to rule out chance."
     return ""

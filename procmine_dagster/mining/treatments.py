@@ -6,9 +6,9 @@ nearly all of the anchor's subjects, and the evidence is how unlikely that would
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, permutations
 
-from procmine_dagster.mining.evidence import CONVINCING, SOME, SUGGESTIVE, surprise
+from procmine_dagster.mining.evidence import CONVINCING, NEARLY_ALL, SOME, SUGGESTIVE, surprise
 from procmine_dagster.mining.patterns import MIN_SUBJECTS, Patterns
 from procmine_dagster.mining.subjects import Subject
 from procmine_dagster.mining.windows import MAIN_SHARE, Feature, Window
@@ -56,8 +56,15 @@ def find_treatments(subjects: list[Subject]) -> list[Treatment]:
             members = sorted(_members(proposal, subjects_of) - taken, key=order.__getitem__)
             if len(members) > 1 and not _is_one_project(proposal, members):
                 taken.update(members)
-                treatments.append(Treatment(proposal.features, members, proposal.evidence))
+                evidence = proposal.evidence if _is_tight(proposal, subjects_of) else min(proposal.evidence, SUGGESTIVE)
+                treatments.append(Treatment(proposal.features, members, evidence))
     return _to_best_fit(treatments, apps_of)
+
+
+def _is_tight(treatment: Treatment, subjects_of: dict[Feature, list[Subject]]) -> bool:
+    """Whether one of its features nearly always brings another. Among unlike projects, some overlap in good part."""
+    shown = [set(subjects_of[feature]) for feature in treatment.features if feature in subjects_of]
+    return any(len(one & other) >= NEARLY_ALL * len(one) for one, other in permutations(shown, 2))
 
 
 def _to_best_fit(treatments: list[Treatment], shown: dict[Subject, dict[Feature, str]]) -> list[Treatment]:
@@ -146,7 +153,7 @@ def _companions(
         if count >= max(int(USUAL_SHARE * len(shown)), 2)
     }
     # Long subjects show more of everything, so among many, tools that serve any work would seem to go together.
-    usual = {f: surprise(counts[f] - 1, len(shown) - 1, chance) * (chance <= SOME) for f, chance in chances.items()}
+    usual = {f: surprise(counts[f] - 1, len(shown) - 1, chance) for f, chance in chances.items() if chance <= SOME}
     used = {features[anchor] for features in shown}
     companions = {}
     for feature in sorted(usual, key=lambda feature: -usual[feature]):

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from procmine_dagster.mining import other_work
+from procmine_dagster.mining.evidence import CONVINCING
 from procmine_dagster.mining.sessions import cut_sessions
 from procmine_dagster.mining.stream import read_stream
 from procmine_dagster.mining.subjects import Subject
@@ -208,13 +209,23 @@ def test_a_pseudonym_carries_a_subject_to_another_app_as_a_word_does():
     assert runs_of(month({3 * run: [(work(run), run + 1, 90)] for run in range(6)})) == [[run] for run in range(1, 7)]
 
 
-@pytest.mark.parametrize(("elsewhere", "is_treatment"), [(4, True), (20, False)])
-def test_a_tool_that_serves_any_work_makes_no_treatment_however_many_subjects_share_it(elsewhere, is_treatment):
+def strongest(both, notes_only, manual_only):
+    """The best evidence for a treatment among a hundred subjects, of which these show notes, a manual or both."""
+
     def subject(*windows):
         shown = (Window(app, GROUPS[app], title, title, True, False, True) for app, title in windows)
         return Subject([], Counter(dict.fromkeys(shown, 600)))
 
     notes, manual, costs = ("Writer", "notes"), ("Reader", "manual"), ("Sheets", "costs")
-    subjects = [subject(notes, manual) for _ in range(40)] + [subject(notes) for _ in range(10)]
-    subjects += [subject(manual) for _ in range(elsewhere)] + [subject(costs) for _ in range(50 - elsewhere)]
-    assert any(treatment.evidence for treatment in find_treatments(subjects)) is is_treatment
+    shown = [(notes, manual)] * both + [(notes,)] * notes_only + [(manual,)] * manual_only
+    subjects = [subject(*windows) for windows in shown + [(costs,)] * (100 - len(shown))]
+    return max((treatment.evidence for treatment in find_treatments(subjects)), default=0)
+
+
+def test_a_tool_that_serves_any_work_makes_no_treatment_however_many_subjects_share_it():
+    assert strongest(both=40, notes_only=10, manual_only=2) >= CONVINCING
+    assert strongest(both=40, notes_only=10, manual_only=20) == 0
+
+
+def test_features_that_only_overlap_in_good_part_are_a_near_miss_at_best():
+    assert 0 < strongest(both=16, notes_only=4, manual_only=6) < CONVINCING
