@@ -36,7 +36,7 @@ def guess_routines(stream: Stream, is_plausible: Callable[[list[Run]], bool]) ->
             continue
         places = [place for place in stream.places[anchor] if place not in owners]
         runs = grow(stream, places, nothing)
-        if _only_follows(stream, runs, owners):
+        if _only_follows(stream, runs, owners) or _holds_piles(stream, runs, owners):
             runs = grow(stream, places, taken)
         tried.update(*runs)
         if len(runs) > 1 and is_plausible(runs if len(runs) > SEVERAL * SAMPLE else _joined(visits, runs)):
@@ -89,6 +89,16 @@ def _only_follows(stream: Stream, runs: list[Run], owners: dict[int, int]) -> bo
                 text for place in mine for hint in visits[place].hints if hint.is_in_title for text in hint.values
             }
             count += all(values.isdisjoint(visits[place].values) for place in theirs)
+    return count > len(runs) / 2
+
+
+def _holds_piles(stream: Stream, runs: list[Run], owners: dict[int, int]) -> bool:
+    """Whether most runs have taken in several of another routine, as those of a list that is ticked once a pile do."""
+    visits, count = stream.visits, 0
+    for run in runs:
+        shown = {(name, visits[p].screen) for p in run if p in owners for name in visits[p].title_names}
+        carried = {name for name, screens in Counter(name for name, _ in shown).items() if screens > 1}
+        count += max(Counter(screen for name, screen in shown if name in carried).values(), default=0) > 1
     return count > len(runs) / 2
 
 

@@ -161,3 +161,18 @@ def test_a_daily_workbook_is_not_lost_among_one_offs_that_end_in_the_same_word()
         if number < len(TOPICS):
             capture.add(("Sheets", f"{TOPICS[number]} numbers", 600), ("Writer", TOPICS[number], 600)).filler()
     assert ("Sheets", "Meal numbers", True) in capture.discover().steps()
+
+
+def test_a_list_that_is_opened_once_for_each_pile_does_not_make_the_pile_one_run():
+    capture = Capture()
+    steps = [("Reader", "CV {}.pdf", 80), ("Hiring", "Profile {}", 55)]
+    for day in weekdays(15):
+        capture.day(day)
+        for _ in range(2):
+            pile = range(capture.run_count, capture.run_count + capture.random.randint(1, 12))
+            capture.filler().filler().add(("Hiring", "Queue", 60), process="screen")
+            for app, title, seconds in steps:
+                capture.add(*((app, title.format(person(number)), seconds) for number in pile), process="screen")
+            capture.add(("Sheets", "Pipeline", 25 * len(pile)), process="screen")
+            capture.run_count = pile.stop
+    assert capture.discover().run_counts() == {"screen": [capture.run_count]}
