@@ -60,7 +60,7 @@ def deal_piles(stream: Stream, runs: list[Run]) -> list[Run]:
 
 def _piled_batches(visits: list[Visit], routine: Routine, runs: list[Run]) -> list[tuple[list[Run], int]]:
     """The batches whose runs are tangled, each with the screen that shows most of its records."""
-    screens = sorted(routine.numbered)
+    screens = sorted(routine.numbered or routine.naming)
     piled, alone, totals, shares = [], [], [], []
     for batch in _batches(runs) if screens and len(routine.screens) > 1 else ():
         places = _places(batch)
@@ -100,14 +100,12 @@ def _places(batch: list[Run]) -> Run:
 
 
 def _records(visits: list[Visit], places: Run, screen: int) -> list[tuple[Value, ...]]:
-    return list(
-        dict.fromkeys(visits[p].title_ids for p in places if visits[p].screen == screen and visits[p].title_ids)
-    )
+    return list(dict.fromkeys(visits[p].record for p in places if visits[p].screen == screen and visits[p].record))
 
 
 def _is_next_record(one: Visit, other: Visit, screen: int) -> bool:
-    is_numbered = bool(one.title_ids and other.title_ids)
-    return one.screen == other.screen == screen and is_numbered and one.title_ids != other.title_ids
+    is_numbered = bool(one.record and other.record)
+    return one.screen == other.screen == screen and is_numbered and one.record != other.record
 
 
 def _deal(visits: list[Visit], places: Run, screen: int) -> list[Run]:
@@ -117,8 +115,8 @@ def _deal(visits: list[Visit], places: Run, screen: int) -> list[Run]:
     rows: dict[int, Run] = defaultdict(list)
     for place in places:
         visit = visits[place]
-        if visit.title_ids in records:
-            runs[records.index(visit.title_ids)].add(place)
+        if visit.record in records:
+            runs[records.index(visit.record)].add(place)
         else:
             rows[visit.screen] += [place] * len(visit.rows)
     for found in rows.values():

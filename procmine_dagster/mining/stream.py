@@ -59,6 +59,10 @@ class Visit:
     title_ids: tuple[Value, ...] = ()  # a summary may also mention the record before or after, and a title does not
     title_names: tuple[Value, ...] = ()  # its rare values that are neither IDs nor dates
 
+    @property
+    def record(self) -> tuple[Value, ...]:
+        return self.title_ids or self.title_names
+
 
 @dataclass(frozen=True)
 class Stream:
