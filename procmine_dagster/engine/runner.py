@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+import pyarrow
 from duckdb import DuckDBPyConnection
 
 from procmine_dagster.engine import gates, layout, tables, warehouse
@@ -56,6 +57,7 @@ def _build(
                 record_builds(connection, stage, {person: wanted[person] for person in batch})
                 if stage.is_split_by_person:
                     tables.record_row_digests(connection, stage)
+            pyarrow.default_memory_pool().release_unused()
     return people, not is_whole and freshness.verdicts.get(stage.name, (False,))[0]
 
 
@@ -113,6 +115,8 @@ def outcomes(
     sound: set[str] = set()
     for stage in (stage for name, stage in graph.stages.items() if name in names or name in checked):
         on_start(stage)
+        if stage.publish:  # it holds a whole team's reports at once
+            stop_workers()
         if stage.is_after_review and is_waiting():
             yield Outcome(stage, None)
             continue
@@ -120,7 +124,6 @@ def outcomes(
         unchecked = rebuilt if rebuilt and is_rest_sound else None
         verdict = check(connection, stage, tables.only(connection, graph, stage, unchecked))
         if verdict.is_passed and stage.publish and stage.name in names and not is_trial:
-            stop_workers()  # publishing holds a whole team's reports at once
             stage.publish(connection, plan)
         yield Outcome(stage, verdict, len(rebuilt))
         if not verdict.is_passed:
