@@ -14,7 +14,7 @@ from procmine_dagster.home.client import Client
 
 CONFIG: dict[str, Any] = {
     "autoinstall_known_extensions": False,
-    "memory_limit": "350MB",  # a larger query spills to the client's private folder
+    "memory_limit": "450MB",  # a larger query spills to the client's private folder
     "threads": min(os.cpu_count() or 1, 4),  # each needs its share of that memory
 }
 STORAGE_ERRORS = (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException)
