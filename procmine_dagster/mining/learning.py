@@ -118,11 +118,7 @@ def _fitted(stream: Stream, guesses: list[list[Run]]) -> list[Learned]:
 def _sign(stream: Stream, routine: Routine, runs: list[Run]) -> Sign:
     """Batches that are worked step by step are decoded in fragments, so they get a second hearing as whole runs."""
     sign = judge(stream, routine, runs)
-    if (
-        not sign.is_worth_listing
-        and (routine.numbered or routine.naming)
-        and (dealt := deal_piles(stream, runs)) != runs
-    ):
+    if not sign.is_worth_listing and routine.record_screens and (dealt := deal_piles(stream, runs)) != runs:
         return judge(stream, Routine(stream.visits, dealt), dealt)
     return sign
 

@@ -60,7 +60,7 @@ def deal_piles(stream: Stream, runs: list[Run]) -> list[Run]:
 
 def _piled_batches(visits: list[Visit], routine: Routine, runs: list[Run]) -> list[tuple[list[Run], int]]:
     """The batches whose runs are tangled, each with the screen that shows most of its records."""
-    screens = sorted(routine.numbered or routine.naming)
+    screens = sorted(routine.record_screens)
     piled, alone, totals, shares = [], [], [], []
     for batch in _batches(runs) if screens and len(routine.screens) > 1 else ():
         places = _places(batch)
@@ -104,8 +104,8 @@ def _records(visits: list[Visit], places: Run, screen: int) -> list[tuple[Value,
 
 
 def _is_next_record(one: Visit, other: Visit, screen: int) -> bool:
-    is_numbered = bool(one.record and other.record)
-    return one.screen == other.screen == screen and is_numbered and one.record != other.record
+    has_records = bool(one.record and other.record)
+    return one.screen == other.screen == screen and has_records and one.record != other.record
 
 
 def _deal(visits: list[Visit], places: Run, screen: int) -> list[Run]:

@@ -91,6 +91,11 @@ class Routine:
             shown[visit.screen].append(bool(visit.title_ids))
         return {screen for screen, found in shown.items() if len(found) >= SEVERAL and fmean(found) >= NEARLY_ALL}
 
+    @property
+    def record_screens(self) -> set[int]:
+        """Screens that tell one record from the next: by its ID or, failing that, by its name."""
+        return self.numbered or self.naming
+
     @cached_property
     def _log_lengths(self) -> dict[tuple[int, int], list[float]]:
         """Those of the visits to each screen, by the position that they reach. A revisit reaches none: -1."""

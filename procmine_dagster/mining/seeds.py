@@ -206,14 +206,13 @@ def _cut(visits: list[Visit], sitting: Run, position: dict[int, float], by_texts
     runs: list[Run] = []
     run: Run = []
     latest: dict[int, int] = {}  # the open run's last visit to each screen
-    by_id: dict[tuple[str, str], Run] = {}
-    by_name: dict[tuple[str, str], Run] = {}
+    by_record: dict[tuple[str, str], Run] = {}
     cycles: list[Run] = []
     for place in sitting:
         visit = visits[place]
-        known = next((by_id[value] for value in visit.title_ids if value in by_id), None)
+        known = next((by_record[value] for value in visit.title_ids if value in by_record), None)
         # A person or firm may well bring two pieces of work, so a name only supplies a step that its run lacks.
-        named = [by_name[value] for value in visit.title_names if value in by_name and not visit.title_ids]
+        named = [by_record[value] for value in visit.title_names if value in by_record and not visit.title_ids]
         if named and not any(one is run or visit.screen in {visits[p].screen for p in one} for one in named):
             known = named[0]
         earlier = latest.get(visit.screen)
@@ -236,8 +235,7 @@ def _cut(visits: list[Visit], sitting: Run, position: dict[int, float], by_texts
             latest = {}
         run.append(place)
         latest[visit.screen] = place
-        by_id.update(dict.fromkeys(visit.title_ids, run))
-        by_name.update(dict.fromkeys(visit.title_names, run))
+        by_record.update(dict.fromkeys(visit.title_ids + visit.title_names, run))
     # A cycle that was begun and not carried on was only a look back.
     if cycles and len(runs) > 1 and runs[-1] is cycles[-1] and len({visits[p].screen for p in runs[-1]}) < cycle:
         runs[-2:] = [sorted(runs[-2] + runs[-1])]

@@ -143,8 +143,8 @@ class Neighbourhood:
                     break
                 near[other] = (slot, abs(other - place))
         first, last = run[0] - FAR_REACH, run[-1] + FAR_REACH
-        ids = dict.fromkeys([value for place in run for value in visits[place].ids or visits[place].title_names])
-        far = [other for value in ids for other in stream.showing(value, first, last)]
+        records = dict.fromkeys([value for place in run for value in visits[place].ids or visits[place].title_names])
+        far = [other for value in records for other in stream.showing(value, first, last)]
         for other in stream.same_day(first, run[0], last) if self.is_periodic else ():
             if visits[other].can_be_step and stream.day_counts[visits[other].screen] <= len(self.runs) / self.sampled:
                 far.append(other)
